@@ -1,0 +1,79 @@
+"""The installed hook as a whole process, against `python -c pass`, in alternation."""
+
+from __future__ import annotations
+
+import argparse
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from benchmarks.scratch import Scratch, scratch
+
+_SUBJECTS = "invoice session webhook migration report export search cache queue upload tenant audit coupon".split()
+_ASPECTS = "totals retries timeouts headers indexes fixtures permissions locales limits logging schemas".split()
+_ADVICE = (
+    "When changing {subject} {aspect}, update the matching fixture first, because ticket {number} broke that way.",
+    "The {subject} service keeps its {aspect} in table t{number}; read them through the repository layer.",
+    "Keep {subject} {aspect} backward compatible, since client {number} still sends the old shape.",
+)
+
+
+def fill(place: Scratch, count: int) -> None:
+    """A tenth have checks, half of them on git, which the timed commands also run."""
+    chance = random.Random(1)
+    for number in range(count - 1):
+        subject, aspect = chance.choice(_SUBJECTS), chance.choice(_ASPECTS)
+        if number % 10:
+            text = chance.choice(_ADVICE).format(subject=subject, aspect=aspect, number=number)
+        else:
+            text = f"Never run `{'git' if number % 20 else 'make'} {subject}{number}`."
+        place.memory.remember(text, scope=chance.choice(["repo", "personal"]))
+    place.memory.remember("Use pnpm, not npm.")
+
+
+def seconds(place: Scratch, command: list[str], event: bytes, answers: bool | None = None) -> float:
+    started = time.perf_counter()
+    done = subprocess.run(command, input=event, env=place.environ, capture_output=True, check=True)
+    elapsed = time.perf_counter() - started
+    assert b"systemMessage" not in done.stdout and answers in (None, bool(done.stdout)), done.stdout
+    return elapsed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lessons", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=100)
+    options = parser.parse_args()
+    with scratch(["pnpm-lock.yaml", "app.py"]) as place:
+        fill(place, options.lessons)
+        place.send(place.event("SessionStart", source="startup"))
+
+        def tool(event: str, name: str, **arguments: str) -> Callable[[int], bytes]:
+            return lambda run: place.event(event, tool_name=name, tool_input=arguments, tool_use_id=f"{name}{run}")
+
+        quiet = "git status --short && ls src | head -20"
+        cases = {
+            "before a command, nothing applies": (tool("PreToolUse", "Bash", command=quiet), False),
+            "after a command, nothing applies": (tool("PostToolUse", "Bash", command=quiet), False),
+            "before a write, nothing applies": (
+                tool("PreToolUse", "Write", file_path="app.py", content="x = 1\n" * 99),
+                False,
+            ),
+            "a prompt": (lambda run: place.event("UserPromptSubmit", prompt="Add paging to the invoice report"), None),
+            "a command check fires": (tool("PreToolUse", "Bash", command="cd web && npm i lodash"), True),
+        }
+        print(f"{options.lessons} lessons, medians of {options.runs} runs")
+        for name, (event, answers) in cases.items():
+            pairs = [
+                (seconds(place, [sys.executable, "-c", "pass"], b""), seconds(place, place.hook, event(run), answers))
+                for run in range(options.runs)
+            ]
+            bare, hook = (statistics.median(times) for times in zip(*pairs, strict=True))
+            print(f"{hook / bare:4.1f}x  {name} ({hook * 1000:.0f} ms against {bare * 1000:.0f} ms)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""Sets up what a task needs, in .venv and .clients, and runs it. Needs only Python and git.
+
+Usage: python3 dev.py demo | test [PYTEST ARGUMENTS] | lint | clients | package | bench NAME [ARGUMENTS]
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent
+CONSTRAINTS = PROJECT / "constraints.txt"
+
+
+def run(*command: str | Path, cwd: Path = PROJECT) -> None:
+    if status := subprocess.run(command, cwd=cwd, check=False).returncode:
+        sys.exit(status)
+
+
+def environment(folder: Path, *requirements: str | Path) -> Path:
+    """Returns the folder of its programs."""
+    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    if not any(programs.glob("pip*")):
+        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+    run(
+        programs / "python",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--disable-pip-version-check",
+        "-c",
+        CONSTRAINTS,
+        *requirements,
+    )
+    return programs
+
+
+def development(extras: str = "") -> Path:
+    return environment(PROJECT / ".venv", "--editable", f".{extras}")
+
+
+def lint() -> None:
+    programs = development("[lint]")
+    run(programs / "ruff", "check", ".")
+    run(programs / "ruff", "format", "--check", ".")
+    run(programs / "mypy", "--strict", "src")
+    run(programs / "lint-imports")
+
+
+def package() -> None:
+    """Runs the demo outside the checkout, from a built wheel and from the last commit's git URL."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        run(development() / "python", "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", scratch, ".")
+        for source in (next(scratch.glob("*.whl")), f"git+{PROJECT.as_uri()}"):
+            programs = environment(scratch / "venv", source)
+            run(programs / "twiceshy", "demo", cwd=scratch)
+            run(programs / "python", "-m", "pip", "uninstall", "-q", "-y", "twiceshy")
+
+
+def bench(name: str, arguments: list[str]) -> None:
+    """On a normal install, since an editable one slows the interpreter's start and flatters every ratio."""
+    with tempfile.TemporaryDirectory() as scratch:
+        programs = environment(Path(scratch), ".")
+        run(programs / "python", "-m", "pip", "uninstall", "-q", "-y", "setuptools")  # its .pth file does too
+        run(programs / "python", "-m", f"benchmarks.{name}", *arguments)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("twiceshy needs Python 3.11 or newer")
+    match sys.argv[1:]:
+        case ["demo"]:
+            run(development() / "twiceshy", "demo")
+        case ["test", *arguments]:
+            run(development("[test]") / "python", "-m", "pytest", "-n", "auto", *arguments)
+        case ["lint"]:
+            lint()
+        case ["clients"]:
+            pinned = (PROJECT / "tests/rig/clients.txt").read_text().split()
+            run("npm", "install", "--prefix", ".clients", "--no-audit", "--no-fund", "--no-package-lock", *pinned)
+        case ["package"]:
+            package()
+        case ["bench", name, *arguments]:
+            bench(name, arguments)
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from twiceshy.agents import hook_protocol
+from twiceshy.model import fields
+from twiceshy.model.actions import Action, Patch, Shell
+from twiceshy.model.events import Event, Refusal
+from twiceshy.model.record import Data
+
+TITLE = "Codex"
+EVENTS = hook_protocol.EVENTS
+SERVERS_KEY = "mcp_servers"
+# Codex starts a turn without the servers that need over a second, which importing the SDK can take.
+# Marking ours as `required` would also do, but would stop Codex from starting once twiceshy is gone.
+SERVER_SETTINGS = {"mcp_optional_startup_grace_ms": 5000}
+
+write_reply = hook_protocol.write_reply
+
+
+def read_event(payload: Data) -> Event | None:
+    event = hook_protocol.base_event("codex", EVENTS, payload)
+    if event is None:
+        return None
+    event.action = _action(*hook_protocol.tool_call(payload))
+    if event.kind == "after" and isinstance(event.action, Shell):
+        output = payload.get("tool_response")
+        event.text = output if isinstance(output, str) else ""
+        event.action.exit_code = _exit_code(fields.text(payload, "transcript_path"), event.call)
+        event.failed = bool(event.action.exit_code)
+    return event
+
+
+def refused_by_user(refusal: Refusal) -> bool | None:
+    """Codex takes no words with a refusal: they come as the next prompt."""
+    return False
+
+
+def hooks_file(home: str, environ: Mapping[str, str]) -> str:
+    return os.path.join(_folder(home, environ), "hooks.json")
+
+
+def servers_file(home: str, environ: Mapping[str, str]) -> str:
+    return os.path.join(_folder(home, environ), "config.toml")
+
+
+def step_left(home: str, environ: Mapping[str, str], hooks: Mapping[str, int]) -> str:
+    import tomllib  # not for the hook's path
+
+    try:
+        with open(servers_file(home, environ), encoding="utf-8-sig") as file:
+            approvals = fields.mapping(fields.mapping(tomllib.loads(file.read()), "hooks"), "state")
+    except (OSError, ValueError):
+        approvals = {}
+    for event, position in hooks.items():
+        snake_case = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in event)[1:]
+        approval = fields.mapping(approvals, f"{hooks_file(home, environ)}:{snake_case}:{position}:0")
+        if "trusted_hash" not in approval or approval.get("enabled") is False:
+            return "Codex skips hooks until you trust them: start codex, type /hooks and approve twiceshy's."
+    return ""
+
+
+def _folder(home: str, environ: Mapping[str, str]) -> str:
+    return environ.get("CODEX_HOME") or os.path.join(home, ".codex")
+
+
+def _action(tool: str, arguments: Data) -> Action | None:
+    if tool == "Bash":
+        return Shell(fields.text(arguments, "command"))
+    if tool == "apply_patch":
+        return Patch(fields.text(arguments, "command"))
+    return hook_protocol.own_tool(tool, arguments)
+
+
+def _exit_code(transcript: str, call: str) -> int | None:
+    """The payload has only the output."""
+    for row in hook_protocol.recent_rows(transcript, call):
+        item = fields.mapping(fields.mapping(row, "payload"), "item")
+        if item.get("id") == call and isinstance(code := item.get("exit_code"), int):
+            return code
+    return None

@@ -1,0 +1,84 @@
+"""The payloads and replies that Claude Code and Codex have in common."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+
+from twiceshy.agents import SERVER_NAME
+from twiceshy.model import fields
+from twiceshy.model.actions import Action, OwnTool
+from twiceshy.model.events import Event, Reply
+from twiceshy.model.record import Data
+
+EVENTS = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "Stop": "stop",
+    "SubagentStart": "subagent",
+    "PreCompact": "compact",
+}
+
+_OWN_TOOL = f"mcp__{SERVER_NAME}__"
+_TRANSCRIPT_TAIL = 1_000_000
+
+
+def base_event(client: str, events: Mapping[str, str], payload: Data) -> Event | None:
+    name = fields.text(payload, "hook_event_name")
+    kind = "compact" if name == "PostCompact" else events.get(name)
+    if kind is None:
+        return None
+    return Event(
+        "restart" if kind == "start" and payload.get("source") in ("compact", "clear") else kind,
+        client,
+        fields.text(payload, "session_id"),
+        fields.text(payload, "cwd") or os.getcwd(),
+        agent=fields.text(payload, "agent_id"),
+        call=fields.text(payload, "tool_use_id"),
+        text=fields.text(payload, "prompt" if kind == "prompt" else "last_assistant_message"),
+    )
+
+
+def tool_call(payload: Data) -> tuple[str, Data]:
+    arguments = payload.get("tool_input")
+    return fields.text(payload, "tool_name"), arguments if isinstance(arguments, dict) else {}
+
+
+def own_tool(name: str, arguments: Data) -> Action | None:
+    return OwnTool(name.removeprefix(_OWN_TOOL), arguments) if name.startswith(_OWN_TOOL) else None
+
+
+def write_reply(payload: Data, reply: Reply) -> Data:
+    """Codex drops a whole reply over one unknown key, so each event gets only the keys that it defines."""
+    name = payload.get("hook_event_name")
+    answer: Data = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.refusal and name == "Stop":
+        answer |= {"decision": "block", "reason": reply.refusal}
+    elif reply.refusal and name == "PreToolUse":
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
+        answer["hookSpecificOutput"] = {"hookEventName": name, **denial}
+    elif reply.context:
+        answer["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": reply.context}
+    return answer
+
+
+def recent_rows(transcript: str, holding: str) -> Iterator[Data]:
+    """The rows near the end of a transcript that hold some text, newest first."""
+    try:
+        with open(transcript, "rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TRANSCRIPT_TAIL))
+            tail = file.read()
+    except OSError:
+        return
+    needle, end = holding.encode(), len(tail)
+    while needle and (position := tail.rfind(needle, 0, end)) >= 0:
+        end = tail.rfind(b"\n", 0, position) + 1
+        try:
+            row = json.loads(tail[end:].partition(b"\n")[0])
+        except ValueError:  # cut by the seek, or still being written
+            continue
+        if isinstance(row, dict):
+            yield row

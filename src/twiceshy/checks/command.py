@@ -1,0 +1,47 @@
+"""Commands that must not run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from twiceshy.checks.scene import COMMAND_KEY, Scene
+from twiceshy.model.actions import Action, Shell
+from twiceshy.model.check import Check
+from twiceshy.model.errors import InvalidField
+from twiceshy.model.lesson import Finding
+from twiceshy.shell.invocation import Invocation
+from twiceshy.shell.pattern import command_pattern, matches_any
+
+FIELDS = ("forbid", "unless")
+
+
+def validate(check: Check) -> None:
+    if not check.forbid:
+        raise InvalidField("forbid", "needs a command pattern, such as `git push --force`")
+    for source in (*check.forbid, *check.unless):
+        command_pattern(source)
+
+
+def findings(check: Check, scene: Scene) -> Iterator[Finding]:
+    for invocation in scene.invocations:
+        if matches_any(check.forbid, invocation) and not _is_excused(check, invocation):
+            yield Finding(invocation.text, folder=invocation.locate(scene.cwd))
+
+
+def keys(check: Check) -> Iterator[tuple[str, str]]:
+    return command_keys(check.forbid)
+
+
+def command_keys(sources: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for source in sources:
+        first, second, *_ = [*command_pattern(source).literals(), "", ""]
+        yield COMMAND_KEY + first, second
+
+
+def example(check: Check, text: str) -> Action:
+    return Shell(text)
+
+
+def _is_excused(check: Check, invocation: Invocation | None) -> bool:
+    """An exception for a wrapper covers what it runs: `uv run` excuses `uv run pytest`."""
+    return invocation is not None and (matches_any(check.unless, invocation) or _is_excused(check, invocation.via))

@@ -1,0 +1,61 @@
+"""Path globs as in .gitignore, plus `{a,b}`. Built on fnmatch: importing pathspec costs more than the whole hook."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from twiceshy.model.errors import TwiceshyError
+
+MAX_ALTERNATIVES = 256
+
+
+def normal_path(path: str) -> str:
+    """The same for Windows' separators, and for the decomposed accents of macOS."""
+    return unicodedata.normalize("NFC", path).replace("\\", "/").removeprefix("./")
+
+
+def matches(globs: Sequence[str], path: str) -> bool:
+    """The last glob that fits decides, and one with `!` excludes. With only exclusions, all else matches."""
+    names = tuple(normal_path(path).rstrip("/").split("/"))
+    for glob in reversed(globs):
+        if any(_fits(segments, names) for segments in alternatives(glob.removeprefix("!"))):
+            return not glob.startswith("!")
+    return all(glob.startswith("!") for glob in globs)
+
+
+@lru_cache(maxsize=4096)
+def alternatives(glob: str) -> tuple[tuple[str, ...], ...]:
+    """The glob's segments from the repo's root, for each way to read its braces."""
+    pending = [unicodedata.normalize("NFC", glob).replace("\\", "/")]
+    found: list[tuple[str, ...]] = []
+    while pending:
+        if len(pending) + len(found) > MAX_ALTERNATIVES:
+            raise TwiceshyError(f"the glob {glob!r} has more than {MAX_ALTERNATIVES} alternatives")
+        one = pending.pop(0)
+        if "{" in one and (braces := re.search(r"\{([^{}]*,[^{}]*)\}", one)):
+            pending += [one[: braces.start()] + choice.strip() + one[braces.end() :] for choice in braces[1].split(",")]
+        else:
+            segments = tuple(segment for segment in one.split("/") if segment not in ("", "."))
+            found.append(segments if "/" in one.rstrip("/") else ("**", *segments))
+    return tuple(found)
+
+
+def _fits(segments: tuple[str, ...], names: tuple[str, ...]) -> bool:
+    """A glob that names a folder fits all that is in it."""
+    reached = {0}
+    for segment in segments:
+        if segment == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and _fits_name(names[at], segment)}
+        if not reached:
+            return False
+    return True
+
+
+def _fits_name(name: str, segment: str) -> bool:
+    return name == segment or (any(mark in segment for mark in "*?[") and fnmatchcase(name, segment))

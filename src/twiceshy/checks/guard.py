@@ -1,0 +1,65 @@
+"""Keeps the agent from weakening a lesson or passing for the user. It catches mistakes; it is no sandbox."""
+
+from __future__ import annotations
+
+import os
+
+from twiceshy.checks.scene import Scene
+from twiceshy.model.actions import Shell
+from twiceshy.shell.invocation import Invocation
+from twiceshy.store.files import is_inside
+from twiceshy.store.folders import TEAM_FOLDER, Folders
+
+_FOR_ANYONE = frozenset({"list", "show", "recall", "check", "log", "doctor", "demo"})
+_ONLY_THE_USER = (
+    "[twiceshy] Only the user may change twiceshy's lessons or settings. To save a lesson, call the `remember` tool. "
+    "If a lesson is wrong, tell the user."
+)
+
+
+def objection(scene: Scene, folders: Folders) -> str:
+    """Why the action is denied, or nothing."""
+    kept = [os.path.realpath(folder) for folder in (folders.data, folders.cache)]
+    kept.append(os.path.join(scene.checkout.root, TEAM_FOLDER))
+    if not isinstance(scene.action, Shell):
+        return _ONLY_THE_USER if _any_inside(scene.paths, kept) else ""
+    # Most commands are cleared without a parse. The store's folder bears our name, unless the user moved it.
+    moved_to = "" if "twiceshy" in os.path.basename(folders.data) else os.path.basename(os.path.dirname(folders.data))
+    text = scene.action.command.lower().translate({ord(mark): None for mark in "'\"\\"})
+    named = "twiceshy" in text or (moved_to and moved_to.lower() in text)
+    if not named and not any(is_inside(scene.cwd, folder) for folder in kept):
+        return ""
+    denied = any(_speaks_as_user(each) or _touches(each, scene.cwd, kept) for each in scene.invocations)
+    return _ONLY_THE_USER if denied else ""
+
+
+def _speaks_as_user(invocation: Invocation) -> bool:
+    arguments = invocation.words[1:]
+    if invocation.program in ("twiceshy-hook", "twiceshy.hook"):
+        return True
+    if invocation.program.startswith("python"):
+        code = " ".join((*arguments, invocation.stdin))
+        return "twiceshy" in code and any(call in code for call in (".remember(", ".forget(", ".allow(", ".edit("))
+    if invocation.program.partition("@")[0] != "twiceshy" or "--help" in arguments:
+        return False
+    operands = [word for word in arguments if not word.startswith("-")]
+    return bool(operands) and operands[0] not in _FOR_ANYONE and operands != ["config"]
+
+
+def _touches(invocation: Invocation, cwd: str, kept: list[str]) -> bool:
+    from twiceshy.shell.effects import READERS, file_effects
+
+    effects = list(file_effects(invocation, cwd))
+    deleted = [os.path.realpath(path) for effect, path in effects if effect == "delete"]
+    if _any_inside([path for _, path in effects], kept) or _any_inside(kept[:2], deleted):
+        return True
+    reads = invocation.program in READERS or (invocation.program == "find" and "-delete" not in invocation.words)
+    if reads or invocation.program in ("sed", "cp", "awk", "twiceshy"):
+        return False
+    # Any other program may write to what it is given. The team's folder is the repo's, and git must be able to add it.
+    named = [invocation.locate(cwd, word) for word in invocation.words[1:] if not word.startswith("-")]
+    return _any_inside(named, kept[:2])
+
+
+def _any_inside(paths: list[str], folders: list[str]) -> bool:
+    return any(is_inside(os.path.realpath(path), folder) for path in paths for folder in folders)

@@ -1,0 +1,63 @@
+"""The command line. Exit status: 0 fine, 1 findings, 2 error."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from twiceshy.cli import checking, lessons, setup
+from twiceshy.cli.output import complain
+from twiceshy.model.errors import TwiceshyError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+
+_COMMANDS = {
+    "Set up": (setup.install, setup.uninstall, setup.doctor, setup.config, setup.demo, setup.mcp),
+    "Lessons": (
+        lessons.remember,
+        lessons.recall,
+        lessons.list_,
+        lessons.show,
+        lessons.edit,
+        lessons.forget,
+        lessons.allow,
+        lessons.log,
+    ),
+    "Checks": (checking.check,),
+}
+for _panel, _commands in _COMMANDS.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"twiceshy {version('twiceshy')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print it.")] = False,
+) -> None:
+    """Correct your coding agent once. Commands act on the repo of the working directory."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="twiceshy")
+    except (TwiceshyError, OSError) as error:
+        complain(str(error))
+        sys.exit(2)
+    except Exception:
+        # Python's own exit status for a crash is 1, which here would mean findings.
+        sys.excepthook(*sys.exc_info())
+        complain("this is a bug in twiceshy")
+        sys.exit(2)

@@ -1,0 +1,177 @@
+"""Commands that add, find and look after lessons."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from typing import Annotated
+
+import typer
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from twiceshy.cli.output import Json, LessonId, complain, open_memory, print_json, print_lessons, print_table
+from twiceshy.learning.notices import notice_of
+from twiceshy.memory import Memory
+from twiceshy.model.errors import FileProblem, TwiceshyError
+from twiceshy.model.lesson import KINDS, LEVELS, SCOPES, Lesson
+from twiceshy.model.record import Data
+from twiceshy.prose.words import one_line
+from twiceshy.store import files
+from twiceshy.store.lesson_file import MAX_FILE_SIZE
+
+Scope = Annotated[str | None, typer.Option(help=f"One of {', '.join(SCOPES)}.")]
+Trigger = Annotated[str | None, typer.Option(help="The situation in which it applies.")]
+_KINDS = f"One of {', '.join(KINDS)}."
+
+
+def remember(
+    text: Annotated[str, typer.Argument(help="What to do, and why.")],
+    kind: Annotated[str, typer.Option(help=_KINDS)] = "correction",
+    scope: Scope = None,
+    trigger: Trigger = None,
+    check: Annotated[str | None, typer.Option(help="A check, as YAML or JSON. Otherwise one is drafted.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Save a lesson. Its scope is inferred unless you choose one."""
+    with open_memory() as memory:
+        admission = memory.admit(text, kind, scope, trigger, check=_parsed_check(check) if check else None)
+    lesson = admission.lesson
+    if as_json:
+        print_json({**lesson.to_data(), "conflicts": [old.id for old in (*admission.superseded, *admission.conflicts)]})
+        return
+    print(notice_of(admission) or f"Already kept as {lesson.id}.")
+    if lesson.check is None:
+        print("No check could be drafted, so agents are reminded of it but not stopped.")
+
+
+def recall(
+    text: Annotated[str, typer.Argument(help="A task or a question.")],
+    limit: Annotated[int, typer.Option(min=0)] = 5,
+    as_json: Json = False,
+) -> None:
+    """Show what an agent would be reminded of for a prompt."""
+    with open_memory() as memory:
+        print_lessons(memory.recall(text, limit), as_json, "No lesson bears on that.")
+
+
+def list_(
+    everything: Annotated[bool, typer.Option("--all", help="Every state and every repo.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List the lessons in force here."""
+    with open_memory(everywhere=everything) as memory:
+        if_none = 'No lessons yet. Correct your agent, or try: twiceshy remember "Use pnpm, not npm."'
+        print_lessons(memory.lessons(everything=everything), as_json, if_none)
+
+
+def show(id: LessonId, as_json: Json = False) -> None:
+    """Show a lesson, with its source and its check."""
+    with open_memory() as memory:
+        lesson = memory.get(id)
+    if as_json:
+        print_json(lesson.to_data())
+        return
+    print(f"{lesson.path}\nscope {lesson.scope}, given {lesson.repeats} time{'s' * (lesson.repeats != 1)}")
+    for line in files.read_text(lesson.path, MAX_FILE_SIZE).splitlines():
+        print("".join(letter if letter.isprintable() else " " for letter in line))
+
+
+def edit(
+    id: LessonId,
+    text: Annotated[str | None, typer.Option(help="Its new text. The check stays as it is.")] = None,
+    kind: Annotated[str | None, typer.Option(help=_KINDS)] = None,
+    scope: Scope = None,
+    state: Annotated[str | None, typer.Option(help="One of candidate, active, archived.")] = None,
+    level: Annotated[str | None, typer.Option(help=f"One of {', '.join(LEVELS)}.")] = None,
+    trigger: Trigger = None,
+    as_json: Json = False,
+) -> None:
+    """Change a lesson by options, or without any in your editor."""
+    given = {"text": text, "kind": kind, "scope": scope, "state": state, "level": level, "trigger": trigger}
+    changes = {name: value for name, value in given.items() if value is not None}
+    with open_memory() as memory:
+        lesson = memory.edit(id, **changes) if changes else _edit_by_hand(memory, memory.get(id))
+    if as_json:
+        print_json(lesson.to_data())
+    else:
+        print(f"Saved {lesson.id} ({lesson.scope}, {lesson.state}, {lesson.level}).")
+
+
+def forget(id: LessonId, as_json: Json = False) -> None:
+    """Delete a lesson. One that it had superseded comes back."""
+    with open_memory() as memory:
+        lesson = memory.get(id)
+        restored = memory.forget(lesson.id)
+    if as_json:
+        print_json({"forgotten": lesson.id, "restored": [each.id for each in restored]})
+        return
+    print(f"Forgot {lesson.id}: {one_line(lesson.text, 400)}")
+    for each in restored:
+        print(f"In force again, {each.id}: {one_line(each.text, 400)}")
+
+
+def allow(id: LessonId, as_json: Json = False) -> None:
+    """Lift a lesson for the conversation that it last stopped. You can also type this in the chat."""
+    with open_memory() as memory:
+        lesson = memory.get(id)
+        conversation = memory.allow(lesson.id)
+    if as_json:
+        print_json({"lesson": lesson.id, "conversation": conversation})
+    else:
+        print(f"Lifted {lesson.id} for conversation {conversation}.")
+
+
+def log(
+    limit: Annotated[int, typer.Option(min=0)] = 50,
+    everywhere: Annotated[bool, typer.Option("--all", help="Every repo.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+) -> None:
+    """Show the history: prompts, answers, commands, changed files and verdicts."""
+    with open_memory() as memory:
+        entries = memory.log(limit, everywhere=everywhere)
+    if as_json:
+        sys.stdout.writelines(f"{json.dumps(entry)}\n" for entry in entries)
+    elif entries:
+        print_table(("time", "kind", "what"), [(each.get("at"), each.get("kind"), _gist(each)) for each in entries])
+    else:
+        print("The history is empty.")
+
+
+def _gist(entry: Data) -> str:
+    shown = ("verdict", "lesson", "text", "command", "path", "evidence")
+    gist = " ".join(str(entry[key]) for key in shown if entry.get(key))
+    return f"{gist} (exit {entry['exit_code']})" if entry.get("exit_code") else gist
+
+
+def _parsed_check(text: str) -> Data:
+    try:
+        data = YAML(typ="safe").load(text)
+    except YAMLError as error:
+        raise TwiceshyError(f"--check is neither YAML nor JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise TwiceshyError("--check needs keys and values, such as {kind: command, forbid: npm, bad: npm i, good: ls}")
+    return data
+
+
+def _edit_by_hand(memory: Memory, lesson: Lesson) -> Lesson:
+    """The editor works on a copy, so that a slip never takes the lesson out of force."""
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    if not editor and not sys.stdin.isatty():
+        raise TwiceshyError(f"no editor is set: give an option such as --level, or edit {lesson.path}")
+    handle, copy = tempfile.mkstemp(prefix=f"{lesson.id}-", suffix=".md", dir=memory.folders.cache)
+    os.close(handle)
+    files.write_text(copy, files.read_text(lesson.path, MAX_FILE_SIZE))
+    try:
+        if subprocess.run([*shlex.split(editor or ("notepad" if os.name == "nt" else "vi")), copy]).returncode:
+            raise TwiceshyError("the editor failed")
+        lesson = memory.rewrite(lesson.id, files.read_text(copy, MAX_FILE_SIZE))
+    except TwiceshyError as error:
+        complain(f"the lesson is unchanged, and your version is in {copy}")
+        raise (FileProblem(copy, error.line, error.cause) if isinstance(error, FileProblem) else error) from None
+    os.remove(copy)
+    return lesson

@@ -1,0 +1,72 @@
+"""Printing. Users' text is never read as markup or as terminal codes."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from twiceshy.memory import Memory
+from twiceshy.model.lesson import Lesson
+from twiceshy.prose.words import one_line
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+LessonId = Annotated[str, typer.Argument(metavar="ID", help="The lesson's id, or the start of it.")]
+
+
+def console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=not sys.stdout.isatty())
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
+
+
+def complain(message: str) -> None:
+    print(f"twiceshy: {message}", file=sys.stderr)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The last column wraps in a terminal. Piped, each row is one line."""
+    cells = [[one_line(str(cell), 400) for cell in row] for row in rows]
+    if not sys.stdout.isatty():
+        print("\n".join("  ".join(row) for row in cells))
+        return
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for heading in headings:
+        table.add_column(heading, no_wrap=heading != headings[-1], overflow="fold")
+    for row in cells:
+        table.add_row(*row)
+    console().print(table)
+
+
+def print_lessons(lessons: Sequence[Lesson], as_json: bool, if_none: str) -> None:
+    if as_json:
+        print_json([lesson.to_data() for lesson in lessons])
+    elif lessons:
+        rows = [(each.id, each.scope, each.state, each.level, each.text) for each in lessons]
+        print_table(("id", "scope", "state", "level", "lesson"), rows)
+    else:
+        print(if_none)
+
+
+@contextmanager
+def open_memory(*, everywhere: bool = False) -> Iterator[Memory]:
+    """Names the files that could not be read, before the command and whatever else went wrong after it."""
+    memory = Memory()
+    problems = memory.problems(everywhere=everywhere)
+    said = list(memory.warnings)
+    for warning in (*said, *(f"lesson not loaded: {problem}" for problem in problems)):
+        complain(warning)
+    try:
+        yield memory
+    finally:
+        for warning in memory.warnings:
+            if warning not in said:
+                complain(warning)

@@ -1,0 +1,156 @@
+"""Commands that set twiceshy up, and show that it works."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from twiceshy.agents import CLIENTS
+from twiceshy.cli.output import Json, complain, console, open_memory, print_json, print_table
+from twiceshy.memory import LOCK_PATIENCE, Memory
+from twiceshy.model.errors import FileProblem, TwiceshyError
+from twiceshy.store.folders import Folders
+from twiceshy.upkeep import demo as story
+from twiceshy.upkeep.doctor import examine
+from twiceshy.upkeep.installation import Installation, clients_present
+from twiceshy.workspace import Workspace
+
+Agents = Annotated[list[str] | None, typer.Option("--agent", help=f"One of {', '.join(CLIENTS)}. May be repeated.")]
+
+_SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_STYLES = {"user": "cyan", "agent": "", "twiceshy": "yellow", "outcome": "dim"}
+
+
+def install(agents: Agents = None, as_json: Json = False) -> None:
+    """Add the hooks and the MCP server to your agents: by default, all that are found."""
+    memory = Memory()
+    settings = memory.settings
+    clients = _known(agents) or clients_present()
+    if not clients:
+        raise TwiceshyError(f"no agent was found; name one with --agent {'|'.join(CLIENTS)}")
+    failed = _for_each(clients, memory.folders, as_json, installing=True)
+    if not as_json and len(failed) < len(clients):
+        print(f"\nLessons are kept in {memory.folders.data}. Nothing leaves this machine.")
+        if settings.history:
+            print(
+                "Prompts, final answers, commands, names of changed files and verdicts are logged, with secrets "
+                f"redacted, for {settings.history_days} days in {memory.folders.history}.\n"
+                "To stop that: twiceshy config history off"
+            )
+    raise typer.Exit(2 if failed else 0)
+
+
+def uninstall(agents: Agents = None, as_json: Json = False) -> None:
+    """Take the hooks and the MCP server out again. Your lessons stay."""
+    folders = Folders.locate()
+    failed = _for_each(_known(agents) or list(CLIENTS), folders, as_json, installing=False)
+    if not as_json:
+        print(f"Your lessons and history stay in {folders.data}.")
+    raise typer.Exit(2 if failed else 0)
+
+
+def doctor(as_json: Json = False) -> None:
+    """Check the store, and send a test event through each installed hook."""
+    memory = Memory()
+    found = Workspace(memory.folders, memory.cwd, LOCK_PATIENCE).run(examine)
+    if as_json:
+        print_json([diagnosis._asdict() for diagnosis in found])
+    else:
+        print_table(("status", "what", "finding"), [(each.status, each.subject, each.message) for each in found])
+    raise typer.Exit(int(any(each.status == "problem" for each in found)))
+
+
+def config(
+    key: Annotated[str | None, typer.Argument(help="history, history-days, private or enabled.")] = None,
+    value: Annotated[str | None, typer.Argument(help="on or off, or a number of days.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show or change settings. `private` and `enabled` are about this repo.
+
+    Only statistics leave a private repo. Where twiceshy is not enabled, the hooks do nothing.
+    """
+    name = (key or "").lower().replace("-", "_")
+    with open_memory() as memory:
+        settings, repo = memory.settings, memory.repo
+        if name and name not in ("history", "history_days", "private", "enabled"):
+            raise TwiceshyError(f"there is no setting {key!r}; there are history, history-days, private and enabled")
+        if value is not None and name == "history_days":
+            if not value.isdecimal():
+                raise TwiceshyError(f"history-days takes a whole number, not {value!r}")
+            settings = memory.configure(history_days=int(value))
+        elif value is not None:
+            if value.lower() not in _SWITCH:
+                raise TwiceshyError(f"{key} takes on or off, not {value!r}")
+            settings = memory.configure(**{name: _SWITCH[value.lower()]})
+    current = {
+        "history": settings.history,
+        "history_days": settings.history_days,
+        "private": repo in settings.private,
+        "enabled": repo not in settings.off,
+        "repo": repo,
+        **memory.folders.fields(),
+    }
+    shown = {name: current[name]} if name else current
+    if as_json:
+        print_json(shown)
+        return
+    for each, setting in shown.items():
+        print(f"{each.replace('_', '-')}: {('on' if setting else 'off') if isinstance(setting, bool) else setting}")
+
+
+def demo() -> None:
+    """Play the story through the real hook, in temporary repos. It needs no agent and changes nothing of yours."""
+    screen = console()
+    screen.soft_wrap = False
+    for line in story.play():
+        if line.speaker == "scene":
+            screen.print(f"\n{line.text}", style="bold")
+            continue
+        row = Table.grid(padding=(0, 1))
+        row.add_column(width=10, justify="right", style="dim")
+        row.add_column()
+        row.add_row("" if line.speaker == "outcome" else line.speaker, Text(line.text, style=_STYLES[line.speaker]))
+        screen.print(row)
+    screen.print("\nTo have this in your own agents: twiceshy install")
+
+
+def mcp(
+    data: Annotated[str | None, typer.Option(metavar="DIR", help="The data folder.")] = None,
+    cache: Annotated[str | None, typer.Option(metavar="DIR", help="The cache folder.")] = None,
+) -> None:
+    """Run the MCP server on standard input and output. Your agent starts this."""
+    from twiceshy.mcp_server import serve  # the SDK takes longer to import than any other command takes to run
+
+    usual = Folders.locate()
+    serve(Memory(home=Folders(data or usual.data, cache or usual.cache)))
+
+
+def _known(agents: list[str] | None) -> list[str]:
+    clients = list(dict.fromkeys(agent.lower() for agent in agents or ()))
+    for unknown in set(clients) - set(CLIENTS):
+        raise TwiceshyError(f"the agent {unknown!r} is not supported; choose from {', '.join(CLIENTS)}")
+    return clients
+
+
+def _for_each(clients: list[str], folders: Folders, as_json: bool, *, installing: bool) -> list[str]:
+    """One client's broken config does not stop the others. Returns the clients that failed."""
+    reports, failed = [], []
+    for client in clients:
+        try:
+            installation = Installation(client, folders)
+            changed = installation.install() if installing else installation.uninstall()
+        except FileProblem as problem:
+            complain(f"{problem}. The file is left as it is.")
+            failed.append(client)
+            continue
+        step = installation.step_left() if installing else ""
+        reports.append({"agent": client, "changed": changed, "step_left": step or None})
+        if not as_json:
+            done = f"{'added to' if installing else 'removed from'} {' and '.join(changed)}"
+            print(f"{installation.adapter.TITLE}: {done if changed else 'nothing to change'}.{step and f' {step}'}")
+    if as_json:
+        print_json(reports)
+    return failed

@@ -1,0 +1,112 @@
+"""The hook's own entry point: `twiceshy-hook CLIENT [--data DIR --cache DIR]`, with the event on standard input.
+
+It always exits 0 and prints one JSON object or nothing, since a client takes other exits for a denial.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import threading
+
+from twiceshy.agents import CLIENTS, adapter_for
+from twiceshy.loop import respond
+from twiceshy.model.digest import digest
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.record import Data
+from twiceshy.store.folders import Folders
+from twiceshy.workspace import Workspace
+
+DEADLINE = 5.0
+LOCK_PATIENCE = 2.5
+MAX_PAYLOAD_SIZE = 20_000_000
+
+
+def main() -> None:
+    call = _Call(sys.argv[1:])
+    # A daemon thread does the work, so that this one can answer for it when time is up.
+    worker = threading.Thread(target=call.work, daemon=True)
+    worker.start()
+    worker.join(DEADLINE)
+    answer = call.failure(f"it took over {DEADLINE:.0f} seconds") if call.answer is None else call.answer
+    try:
+        if answer:
+            os.write(1, json.dumps(answer).encode() + b"\n")
+    finally:
+        os._exit(0)  # a late worker may hold locks that an orderly exit would wait for
+
+
+class _Call:
+    def __init__(self, arguments: list[str]) -> None:
+        self.arguments = arguments
+        self.conversation = ""
+        self.folders: Folders | None = None
+        self.answer: Data | None = None
+
+    def work(self) -> None:
+        try:
+            self.answer = self._handle()
+        except BaseException as error:  # also a panic in a parser, which is no Exception
+            cause = str(error) if isinstance(error, TwiceshyError | OSError) else f"{type(error).__name__}: {error}"
+            self.answer = self.failure(cause)
+
+    def failure(self, cause: str) -> Data:
+        """Tells the user, once a conversation, and lets the work go on."""
+        if self.conversation and self.folders and not _first_failure(self.folders, self.conversation):
+            return {}
+        return {"systemMessage": f"twiceshy skipped an event: {cause[:300]}. Run `twiceshy doctor` if this goes on."}
+
+    def _handle(self) -> Data:
+        client, self.folders = _read_arguments(self.arguments)
+        adapter, payload = adapter_for(client), _read_payload()
+        event = adapter.read_event(payload)
+        if event is None:
+            return {}
+        self.conversation = event.conversation
+        reply = Workspace(self.folders, event.cwd, LOCK_PATIENCE).run(lambda workspace: respond(workspace, event))
+        return adapter.write_reply(payload, reply)
+
+
+def _read_arguments(arguments: list[str]) -> tuple[str, Folders]:
+    match arguments:
+        case [client, "--data", data, "--cache", cache] if client in CLIENTS:
+            return client, Folders(data, cache)
+        case [client] if client in CLIENTS:
+            return client, Folders.locate()
+    raise TwiceshyError(f"usage: twiceshy-hook {'|'.join(CLIENTS)} [--data DIR --cache DIR]")
+
+
+def _read_payload() -> Data:
+    """As UTF-8, whatever the locale."""
+    data = sys.stdin.buffer.read(MAX_PAYLOAD_SIZE + 1)
+    if len(data) > MAX_PAYLOAD_SIZE:
+        raise TwiceshyError(f"the event is larger than {MAX_PAYLOAD_SIZE:,} bytes")
+    try:
+        text = data.decode(errors="replace").removeprefix("\ufeff")
+        payload = json.loads(text)
+        if "\\ud" in text or "\\uD" in text:  # half of a surrogate pair can be neither parsed nor stored
+            payload = json.loads(json.dumps(payload, ensure_ascii=False).encode(errors="replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise TwiceshyError("its input is not a JSON object")
+    return payload
+
+
+def _first_failure(folders: Folders, conversation: str) -> bool:
+    """An empty file remembers it, which can often be made even on a full disk."""
+    marker = f"twiceshy-{digest(conversation)}.failed"
+    for folder in (folders.cache, os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"):
+        try:
+            os.close(os.open(os.path.join(folder, marker), os.O_CREAT | os.O_EXCL, 0o600))
+            return True
+        except FileExistsError:
+            return False
+        except OSError:
+            continue
+    return True
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""What is known of running conversations. It holds no prompt, and nothing that is not redacted."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+
+from twiceshy.index.database import Transaction
+from twiceshy.model.record import Record
+
+FILE_NAME = "conversations-1.sqlite"
+SCHEMA = """
+CREATE TABLE conversations (id TEXT PRIMARY KEY, repo TEXT, root TEXT, turn INTEGER, seen REAL) WITHOUT ROWID;
+CREATE TABLE marks (
+    conversation TEXT, agent TEXT, name TEXT, value TEXT, at REAL, PRIMARY KEY (conversation, agent, name)
+) WITHOUT ROWID;
+CREATE INDEX marks_by_name ON marks (name, at);
+CREATE TABLE steps (
+    number INTEGER PRIMARY KEY, conversation TEXT, agent TEXT, call TEXT, turn INTEGER, status TEXT, cwd TEXT,
+    command TEXT, paths TEXT, exit_code INTEGER, started REAL, ended REAL
+);
+CREATE INDEX steps_by_turn ON steps (conversation, turn);
+CREATE INDEX steps_by_call ON steps (conversation, call)
+"""
+KEPT_SECONDS = 14 * 86400
+
+
+class Step(Record):
+    """One tool call. Its status is open, asked (the user was), denied (by us), refused (by the user) or done."""
+
+    __slots__ = ("agent", "call", "turn", "status", "cwd", "command", "paths", "exit_code", "started", "ended")  # noqa: RUF023
+
+    def __init__(
+        self,
+        agent: str,
+        call: str,
+        turn: int,
+        status: str,
+        cwd: str,
+        command: str,
+        paths: list[str],
+        exit_code: int | None,
+        started: float,
+        ended: float | None,
+    ) -> None:
+        self.agent = agent
+        self.call = call
+        self.turn = turn
+        self.status = status
+        self.cwd = cwd
+        self.command = command
+        self.paths = paths
+        self.exit_code = exit_code
+        self.started = started
+        self.ended = ended
+
+
+class Conversation:
+    """Marks belong to one agent of it, since a subagent has seen nothing that its parent was shown."""
+
+    def __init__(self, database: sqlite3.Connection, id: str, agent: str = "") -> None:
+        self.database, self.id, self.agent = database, id, agent
+        row = database.execute("SELECT root, turn FROM conversations WHERE id = ?", (id,)).fetchone()
+        self.root: str = row[0] if row else ""  # where it started
+        self.turn: int = row[1] if row else 0
+
+    @property
+    def shared(self) -> Conversation:
+        """The marks that hold for all of its agents."""
+        return Conversation(self.database, self.id) if self.agent else self
+
+    def save(self, repo: str, root: str) -> None:
+        self.root = self.root or root
+        row = (self.id, repo, self.root, self.turn, time.time())
+        self.database.execute("INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?)", row)
+
+    def get(self, name: str) -> str | None:
+        query = "SELECT value FROM marks WHERE conversation = ? AND agent = ? AND name = ?"
+        row = self.database.execute(query, (self.id, self.agent, name)).fetchone()
+        return str(row[0]) if row else None
+
+    def has(self, name: str) -> bool:
+        return self.get(name) is not None
+
+    def set(self, name: str, value: str = "") -> None:
+        row = (self.id, self.agent, name, value, time.time())
+        self.database.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)", row)
+
+    def first_time(self, name: str) -> bool:
+        return not self.has(name) and self.count(name) == 1
+
+    def count(self, name: str) -> int:
+        """Adds one, and returns the total."""
+        with Transaction(self.database):
+            total = int(self.get(name) or 0) + 1
+            self.set(name, str(total))
+        return total
+
+    def under(self, prefix: str) -> dict[str, str]:
+        """The marks whose names have a prefix, by the rest of their names, oldest first."""
+        rows = self.database.execute(
+            "SELECT name, value FROM marks WHERE conversation = ? AND agent = ? AND name >= ? AND name < ? ORDER BY at",
+            (self.id, self.agent, prefix, f"{prefix}\U0010ffff"),
+        )
+        return {name.removeprefix(prefix): value for name, value in rows}
+
+    def clear(self, prefix: str) -> None:
+        self.database.execute(
+            "DELETE FROM marks WHERE conversation = ? AND agent = ? AND name >= ? AND name < ?",
+            (self.id, self.agent, prefix, f"{prefix}\U0010ffff"),
+        )
+
+    def add_step(self, step: Step) -> None:
+        row = (self.id, *{**step.fields(), "paths": json.dumps(step.paths)}.values())
+        self.database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    def close_step(self, call: str, status: str, exit_code: int | None = None, ended: float | None = None) -> bool:
+        """False if no such call is open."""
+        latest = "SELECT max(number) FROM steps WHERE conversation = ? AND call = ? AND status IN ('open', 'asked')"
+        update = f"UPDATE steps SET status = ?, exit_code = ?, ended = ? WHERE number = ({latest})"
+        return self.database.execute(update, (status, exit_code, ended, self.id, call)).rowcount > 0
+
+    def steps(self, since_turn: int = 0, limit: int = 2000) -> list[Step]:
+        """The latest, oldest first."""
+        rows = self.database.execute(
+            f"SELECT {', '.join(Step.__slots__)} FROM steps WHERE conversation = ? AND turn >= ? "
+            "ORDER BY turn DESC, number DESC LIMIT ?",
+            (self.id, since_turn, limit),
+        ).fetchall()
+        steps = [Step(*row) for row in reversed(rows)]
+        for step, row in zip(steps, reversed(rows), strict=True):
+            step.paths = json.loads(row[Step.__slots__.index("paths")])
+        return steps
+
+
+def latest_with_mark(database: sqlite3.Connection, name: str, since: float = 0) -> Conversation | None:
+    query = "SELECT conversation, agent FROM marks WHERE name = ? AND at >= ? ORDER BY at DESC LIMIT 1"
+    row = database.execute(query, (name, since)).fetchone()
+    return Conversation(database, *row) if row else None
+
+
+def latest_in(database: sqlite3.Connection, repo: str) -> Conversation | None:
+    row = database.execute("SELECT id FROM conversations WHERE repo = ? ORDER BY seen DESC LIMIT 1", (repo,)).fetchone()
+    return Conversation(database, row[0]) if row else None
+
+
+def expire(database: sqlite3.Connection) -> None:
+    with Transaction(database):
+        database.execute("DELETE FROM conversations WHERE seen < ?", (time.time() - KEPT_SECONDS,))
+        for table in ("marks", "steps"):
+            database.execute(f"DELETE FROM {table} WHERE conversation NOT IN (SELECT id FROM conversations)")

@@ -1,0 +1,88 @@
+"""Reads one lesson file, proves its check, and compiles all that the hook needs into the index."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+
+from twiceshy.checks import kind_of
+from twiceshy.checks.proof import prove
+from twiceshy.index.freshness import Shelf
+from twiceshy.model.check import Check
+from twiceshy.model.errors import FileProblem, InvalidField, TwiceshyError
+from twiceshy.model.lesson import LIVE_STATES, Lesson
+from twiceshy.prose.stance_reading import stance_of
+from twiceshy.prose.words import terms
+from twiceshy.store.files import is_inside, stamp_of
+from twiceshy.store.lesson_file import LessonFile
+
+
+def index_file(database: sqlite3.Connection, shelf: Shelf, path: str) -> None:
+    stamp = stamp_of(path)  # before reading: an edit in between then shows as a change
+    for (number,) in database.execute("SELECT number FROM lessons WHERE path = ?", (path,)).fetchall():
+        database.execute("DELETE FROM keys WHERE lesson = ?", (number,))
+        database.execute("DELETE FROM search WHERE rowid = ?", (number,))
+        database.execute("DELETE FROM lessons WHERE number = ?", (number,))
+    database.execute("DELETE FROM files WHERE path = ?", (path,))
+    if not stamp:
+        return
+    cause = line = None
+    try:
+        _refuse_outside(shelf, path)
+        _add(database, shelf, proven_lesson(LessonFile(path)).replace(scope=shelf.scope, repo=shelf.repo))
+    except FileProblem as problem:
+        cause, line = problem.cause, problem.line
+    database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (path, shelf.folder, stamp, cause, line))
+
+
+def proven_lesson(file: LessonFile) -> Lesson:
+    lesson = file.lesson()
+    try:
+        if lesson.check:
+            prove(lesson.check)
+    except TwiceshyError as error:
+        key = error.key if isinstance(error, InvalidField) else "check"
+        raise file.problem(key, f"the check fails its proof: {error}") from None
+    return lesson
+
+
+def signature_of(check: Check | None) -> str:
+    """Equal for checks that test the same thing."""
+    if check is None:
+        return ""
+    tested = check.replace(instead="", bad=(), good=()).to_data()
+    return json.dumps({key: sorted(map(str, v)) if isinstance(v, list) else v for key, v in tested.items()})
+
+
+def _refuse_outside(shelf: Shelf, path: str) -> None:
+    root = os.path.dirname(os.path.dirname(shelf.folder))
+    if not os.path.isfile(path) or (shelf.scope == "team" and not is_inside(os.path.realpath(path), root)):
+        raise FileProblem(path, 1, "a lesson must be a plain file, and a team lesson must lie inside its repo")
+
+
+def _add(database: sqlite3.Connection, shelf: Shelf, lesson: Lesson) -> None:
+    live, stance = lesson.state in LIVE_STATES, stance_of(lesson.text)
+    row = (lesson.id, lesson.path, shelf.folder, live, stance.key(lesson.trigger))
+    number = database.execute(
+        "INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (*row, signature_of(lesson.check), _briefing_priority(lesson), json.dumps(lesson.to_data())),
+    ).lastrowid
+    if not live:
+        return
+    keys = list(kind_of(lesson.check).keys(lesson.check)) if lesson.check else []
+    keys += [(f"{lesson.scope} {key}", "") for key in stance.filed_under()]
+    database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", [(*key, number) for key in keys])
+    words = terms(f"{lesson.text} {lesson.trigger or ''}")
+    database.execute("INSERT INTO search (rowid, terms) VALUES (?, ?)", (number, " ".join(words)))
+
+
+def _briefing_priority(lesson: Lesson) -> int:
+    """Highest for what has no other way to come up. A lesson with a trigger waits for its moment."""
+    if lesson.trigger or lesson.context.paths or lesson.kind in ("defect", "law"):
+        return 0
+    if lesson.kind in ("value", "term"):
+        return 4
+    if lesson.kind in ("fact", "decision"):
+        return 1
+    return 2 if lesson.check else 3

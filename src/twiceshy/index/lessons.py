@@ -1,0 +1,130 @@
+"""Reads the index of lessons. `indexing.py` fills it."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable
+
+from twiceshy.model.errors import FileProblem, TwiceshyError
+from twiceshy.model.lesson import Lesson
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from twiceshy.prose.stance import Stance
+
+FILE_NAME = "index-1.sqlite"
+SCHEMA = """
+CREATE TABLE files (path TEXT PRIMARY KEY, folder TEXT, stamp TEXT, problem TEXT, line INTEGER) WITHOUT ROWID;
+CREATE INDEX files_by_folder ON files (folder);
+CREATE INDEX broken_files ON files (folder) WHERE problem IS NOT NULL;
+CREATE TABLE lessons (
+    number INTEGER PRIMARY KEY, id TEXT, path TEXT UNIQUE, folder TEXT, live INTEGER, stance TEXT, signature TEXT,
+    briefing INTEGER, data TEXT
+);
+CREATE INDEX lessons_by_id ON lessons (id);
+CREATE INDEX lessons_by_stance ON lessons (stance);
+CREATE INDEX lessons_by_signature ON lessons (signature);
+CREATE INDEX lessons_by_folder ON lessons (folder, live, briefing);
+CREATE TABLE keys (key TEXT, needle TEXT, lesson INTEGER, PRIMARY KEY (key, needle, lesson)) WITHOUT ROWID;
+CREATE INDEX keys_by_lesson ON keys (lesson);
+CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = "unicode61 remove_diacritics 0");
+CREATE TABLE events (id TEXT PRIMARY KEY, at REAL, kind TEXT, lesson TEXT, repo TEXT) WITHOUT ROWID;
+CREATE INDEX events_by_lesson ON events (lesson, kind, at);
+CREATE TABLE memos (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID
+"""
+
+_SELECT = """
+SELECT data, (SELECT count(*) FROM events WHERE events.lesson = lessons.id AND kind = 'repeat') FROM lessons
+"""
+# The planner must start from the selective condition: the unary plus keeps it off the folder's index.
+_HERE = "+folder IN (SELECT value FROM json_each(:folders))"
+
+
+class LessonIndex:
+    """`folders` are those whose lessons may hold in the current repo."""
+
+    def __init__(self, database: sqlite3.Connection, folders: Collection[str]) -> None:
+        self.database = database
+        self.folders = json.dumps(list(folders))
+
+    def where(self, condition: str, **values: object) -> list[Lesson]:
+        rows = self.database.execute(f"{_SELECT} WHERE {condition}", {"folders": self.folders, **values})
+        lessons = []
+        for data, repeats in rows.fetchall():
+            lessons.append(Lesson.from_data(json.loads(data)))
+            lessons[-1].repeats += repeats
+        return lessons
+
+    def everything(self) -> list[Lesson]:
+        return self.where("1 ORDER BY number")
+
+    def live_here(self) -> list[Lesson]:
+        return self.where(f"live AND {_HERE} ORDER BY number")
+
+    def for_briefing(self, limit: int) -> list[Lesson]:
+        here = _HERE.removeprefix("+")
+        return self.where(f"{here} AND live = 1 AND briefing ORDER BY briefing DESC, number DESC LIMIT :n", n=limit)
+
+    def find(self, id_start: str) -> Lesson | None:
+        """By its id, or the first characters of it. A team lesson has a copy in each checkout: ours comes first."""
+        wanted = id_start.strip().lower()
+        found = self.where(f"id = :id ORDER BY {_HERE} DESC", id=id_start) or self.where(
+            f"id >= :id AND id < :id || char(1114111) AND length(:id) > 2 ORDER BY {_HERE} DESC", id=wanted
+        )
+        if len(ids := sorted({lesson.id for lesson in found})) > 1:
+            raise TwiceshyError(f"{id_start} could be any of: {', '.join(ids[:10])}")
+        return found[0] if found else None
+
+    def get(self, id_start: str) -> Lesson:
+        if lesson := self.find(id_start):
+            return lesson
+        raise TwiceshyError(f"no lesson has the id {id_start!r}; `twiceshy list --all` shows them all")
+
+    def keyed(self, keys: Iterable[str], text: str = "") -> list[Lesson]:
+        """The live lessons here that have one of the keys, with its needle in the text."""
+        numbers = "SELECT lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle)"
+        return self.where(f"number IN ({numbers}) AND {_HERE}", keys=json.dumps(list(keys)), text=text)
+
+    def alike(self, stance: str, signature: str) -> list[Lesson]:
+        """In any repo and any state."""
+        return self.where("stance = :stance OR signature = :signature", stance=stance, signature=signature or None)
+
+    def matching(self, terms: Iterable[str], limit: int) -> list[Lesson]:
+        """Best first. Each term is quoted, so that no text is read as query syntax."""
+        query = " OR ".join('"{}"'.format(term.replace('"', "")) for term in terms)
+        if not query:
+            return []
+        rows = self.database.execute(
+            f"SELECT number FROM search CROSS JOIN lessons ON number = search.rowid WHERE search MATCH :query "
+            f"AND {_HERE} ORDER BY rank, number LIMIT :limit",
+            {"query": query, "folders": self.folders, "limit": limit},
+        )
+        return [self.where("number = :number", number=number)[0] for (number,) in rows.fetchall()]
+
+    def opposing(self, stance: Stance, scopes: Iterable[str]) -> list[Lesson]:
+        """The live lessons here, of those scopes, that say the opposite."""
+        keys = [f"{scope} {key}" for scope in scopes for key in stance.opposites_under()]
+        rows = self.database.execute(
+            f"SELECT number, stance FROM lessons WHERE {_HERE} AND number IN "
+            "(SELECT lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)))",
+            {"keys": json.dumps(keys), "folders": self.folders},
+        )
+        numbers = [number for number, key in rows if stance.opposes(stance.from_key(key))]
+        return self.where("number IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(numbers))
+
+    def stance_key(self, lesson: Lesson) -> str:
+        row = self.database.execute("SELECT stance FROM lessons WHERE path = ?", (lesson.path,)).fetchone()
+        return str(row[0]) if row else "\t"
+
+    def problems(self, everywhere: bool = False) -> list[FileProblem]:
+        rows = self.database.execute(
+            f"SELECT path, line, problem FROM files INDEXED BY broken_files WHERE problem IS NOT NULL "
+            f"AND (:everywhere OR {_HERE})",
+            {"folders": self.folders, "everywhere": everywhere},
+        )
+        return [FileProblem(*row) for row in sorted(rows)]
+
+    def last_event(self, lesson: str, kind: str) -> float:
+        query = "SELECT coalesce(max(at), 0) FROM events WHERE lesson = ? AND kind = ?"
+        return float(self.database.execute(query, (lesson, kind)).fetchone()[0])

@@ -1,0 +1,1 @@
+"""How lessons come in: signals in messages, drafting checks, scope, duplicates and opposites."""

@@ -1,0 +1,122 @@
+"""A user's message becomes a lesson by itself only if it plainly states a rule, and a check for it can be proven."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from twiceshy.learning import signals
+from twiceshy.learning.drafting import draft_check
+from twiceshy.learning.drafting.commands import bans_everyday_work
+from twiceshy.learning.drafting.draft import Draft
+from twiceshy.model.lesson import Lesson, Source
+from twiceshy.prose import tools
+from twiceshy.prose.directive import directive_of
+from twiceshy.prose.message import sentences
+from twiceshy.prose.words import plain_words
+
+MOST_SENTENCES = 40
+MOST_LESSONS = 3
+LONGEST_RULE = 300
+
+_INTERJECTIONS = re.compile(
+    r"(?i)^(?:[-*] |(?:no+|nope|nah|ok(?:ay)?|hey|ugh|wait|stop|also|and|but|again|btw|hm+|argh|wrong|actually|yes"
+    r"|sorry)"
+    r"(?:[,.!:]+ *| [-–—] | (?=use\b|don|do not|never|always|please|we\b|no\b)))+"
+)
+_NEXT_TASK = re.compile(
+    r"(?i)(?:[,;]? (?:and )?then|[,;] (?:and )?now|,? and (?:re-?run|retry|try|continue|fix|carry on)"
+    r"|, and(?! (?:never|not|don|do not|always|use)))\b.*"
+)
+# Before a rule's first marker, only these may stand. "Make the script use rg, not grep" is about the script.
+_ADDRESS = frozenset(
+    "i ive we you youre id please pls just should must need needs to have has supposed be can could would want like "
+    "rather really think said told already keep telling remember note that reminder rule from now on going forward in "
+    "the future next time for last as a this our my all any repo repos project projects codebase monorepo here there "
+    "and but so also its it is how many times do by way general important".split()
+)
+_RULE_WORDS = re.compile(
+    r"(?i)\b(?:use|uses|using|prefer|never|always|don'?t|do not|avoid|stop|quit|no|not|only|must|shouldn'?t|run|switch"
+    r"|switched|moved|migrated|replace|stick|instead|format|lint|install|test|build|search)\b"
+)
+
+
+def lessons_in(message: str, recent: Sequence[str]) -> list[Lesson]:
+    """`message` holds only the user's own words, and `recent` the commands that the agent last ran or tried."""
+    return [
+        Lesson(
+            "",
+            _tidied(text, draft),
+            level="pause",
+            context=draft.context,
+            source=Source(by="chat", quote=text),
+            check=draft.check,
+        )
+        for text, draft in _rules(sentences(message)[:MOST_SENTENCES], recent)
+    ][:MOST_LESSONS]
+
+
+def _rules(said: list[str], recent: Sequence[str]) -> Iterator[tuple[str, Draft]]:
+    statements = [_statement(said, position) for position in range(len(said))]
+    while statements:
+        first = statements.pop(0)
+        second = statements[0] if statements else ""
+        alone = _plain_rule(first, recent) if first else None
+        # "Don't use pip. Always use uv." is one rule.
+        both = f"{first.rstrip('.')}{'' if first.endswith('!') else '.'} {second}"
+        joined = _plain_rule(both, recent) if first and second and _bans(first) != _bans(second) else None
+        if joined and joined.check.instead and not (alone and alone.check.instead and _bans(first)):
+            named = (joined.check.instead.split()[0], str(joined.check.forbid[0]).split()[0])
+            if all(any(name in sentence.lower() for name in named) for sentence in (first, second)):
+                del statements[0]
+                yield both, joined
+                continue
+        if alone:
+            yield first, alone
+
+
+def _statement(said: list[str], position: int) -> str:
+    """The sentence without interjections or the next task. Empty if it asks, or steers this task only."""
+    sentence = _NEXT_TASK.sub("", _INTERJECTIONS.sub("", said[position])).strip()
+    neighbours = [each for each in said[max(0, position - 1) : position + 2] if len(each.split()) <= 5]
+    if len(sentence) > LONGEST_RULE or signals.is_question(said[position]) or signals.is_question(sentence):
+        return ""
+    return "" if any(map(signals.is_passing, [sentence, *neighbours])) else sentence
+
+
+def _plain_rule(text: str, recent: Sequence[str]) -> Draft | None:
+    draft = draft_check(text, recent) if _addresses_the_agent(text) else None
+    if draft is None or bans_everyday_work(draft.check):
+        return None
+    words = plain_words(text)
+    standing = signals.STANDING.found_in(words)
+    replaces = bool(draft.check.instead and (_bans(text) or draft.implied or " " in draft.check.instead))
+    if draft.exact:
+        return draft if standing or replaces else None
+    return draft if standing and (replaces or "never" in words) else None
+
+
+def _addresses_the_agent(text: str) -> bool:
+    lead = directive_of(text).masked
+    lead = re.sub(r"(?i)^(?:when|whenever|for|with|in) [^,]{1,60}, ", "", lead)
+    marker = _RULE_WORDS.search(lead)
+    words = plain_words(lead[: marker.start()] if marker else lead)
+    if (
+        marker
+        and marker[0].lower() in ("never", "always")
+        and re.match(r" (?!pass)\w+(?:ed|[^s]s)\b", lead[marker.end() :])
+    ):
+        return False  # "npm never worked", "it always fails"
+    return all(word in _ADDRESS or word in tools.SUBCOMMANDS or word in ("banned", "forbidden") for word in words)
+
+
+def _bans(text: str) -> bool:
+    return bool(directive_of(text).with_role("ban"))
+
+
+def _tidied(text: str, draft: Draft) -> str:
+    """A sentence that can be understood without the conversation."""
+    text = text.rstrip(" .!,")
+    if draft.implied:
+        text = f"{text}, not `{draft.implied}`" if draft.check.instead else f"Never run `{draft.implied}`"
+    return f"{text if text.split()[0].strip(',') in tools.SUBCOMMANDS else text[0].upper() + text[1:]}."

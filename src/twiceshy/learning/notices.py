@@ -1,0 +1,34 @@
+"""The one line that tells the user what was learned, and how to undo it."""
+
+from __future__ import annotations
+
+from twiceshy.learning.admission import Admission
+from twiceshy.model.lesson import Lesson
+from twiceshy.prose.words import one_line
+
+_REACH = {"personal": "all your repos", "repo": "this repo", "team": "the team"}
+_EFFECT = {"remind": "reminds", "pause": "pauses", "block": "blocks"}
+
+
+def notice_of(admission: Admission) -> str:
+    """Empty if nothing changed."""
+    lesson = admission.lesson
+    facts = f"{_quoted(lesson)} ({_REACH[lesson.scope]}; {_EFFECT[lesson.level]})."
+    if admission.outcome == "known":
+        return ""
+    if lesson.state == "candidate":
+        against = "".join(f" It conflicts with {_quoted(old)} ({old.id})." for old in admission.conflicts[:1])
+        return f"twiceshy: kept {_quoted(lesson)} as candidate {lesson.id}, not in force.{against}"
+    opening = {
+        "new": "twiceshy learned",
+        "repeated": f"twiceshy: said {lesson.repeats} times now:",
+        "raised": "twiceshy: now stricter:",
+        "widened": "twiceshy: said in two repos, so now personal:",
+    }[admission.outcome]
+    conflict = "".join(f" It conflicts with and supersedes {_quoted(old)}" for old in admission.superseded[:1])
+    conflict += "".join(f" Here it outranks {_quoted(old)}" for old in admission.conflicts[:1])
+    return f"{opening} {facts}{conflict} Undo: twiceshy forget {lesson.id}"
+
+
+def _quoted(lesson: Lesson) -> str:
+    return f'"{one_line(lesson.text, 120)}"'

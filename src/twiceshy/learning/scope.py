@@ -1,0 +1,96 @@
+"""How far a lesson may travel. In doubt, it stays in its repo."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from twiceshy.model.lesson import Lesson
+from twiceshy.prose import tools
+from twiceshy.prose.vocabulary import is_everyday
+from twiceshy.prose.words import Phrases, fold, plain_words
+from twiceshy.store import files, git
+from twiceshy.store.checkout import Checkout
+
+TRAVELLING_KINDS = ("correction", "preference")
+
+_PLACE = "repo repository project codebase monorepo package app service workspace folder directory".split()
+_LOCAL = Phrases(",".join(["here", *(f"{word} {place}" for word in ("this", "our") for place in _PLACE)]))
+_TOKEN = re.compile(r"[\w@~./\\:+#*-]+")
+_OWN_SCRIPT = re.compile(
+    r"\b(?:(?:npm|pnpm|yarn|bun|mise|deno) (?:run|task)|`(?:make|just|task|rake|pnpm|yarn)) (?!-)(\S+)"
+)
+
+
+def inferred_scope(lesson: Lesson, root: str) -> str:
+    if not _may_travel(lesson):
+        return "repo"
+    unknown = _unknown_words(lesson)
+    return "repo" if unknown or _examples_name(lesson, root) else "personal"
+
+
+def may_widen(lesson: Lesson, roots: list[str]) -> bool:
+    """For a lesson that was given in two repos: whether it names nothing of either."""
+    unknown = _unknown_words(lesson)
+    if not _may_travel(lesson) or any(not word.replace("-", "").isalpha() for word in unknown):
+        return False
+    return not any(_examples_name(lesson, root) or _holds_any(root, unknown) for root in roots)
+
+
+def languages_named(text: str) -> tuple[str, ...]:
+    named = {token.strip(".:") for token in _TOKEN.findall(text.lower())} - tools.ALSO_ENGLISH
+    return tuple(sorted({tools.LANGUAGE_OF[name] for name in named if name in tools.LANGUAGE_OF}))
+
+
+def _may_travel(lesson: Lesson) -> bool:
+    said = plain_words(f"{lesson.text} {lesson.trigger or ''} {lesson.source.quote}")
+    return lesson.kind in TRAVELLING_KINDS and not lesson.anchors and not _LOCAL.found_in(said)
+
+
+def _unknown_words(lesson: Lesson) -> set[str]:
+    """The names in a lesson that are neither public nor everyday words."""
+    check = lesson.check
+    commands = [*check.forbid, *check.unless, check.instead] if check and check.kind == "command" else []
+    text = " ".join([lesson.text, lesson.trigger or "", *lesson.context.paths, *(f"`{each}`" for each in commands)])
+    unknown = {token for token in _TOKEN.findall(text.replace("'", "").replace("’", "")) if not _is_public(token)}
+    scripts = {found[1].strip("`.,") for found in _OWN_SCRIPT.finditer(text)}
+    return {word.strip(".:*") for word in unknown} | (scripts - set(tools.SUBCOMMANDS["npm"].split()) - {""})
+
+
+def _is_public(token: str) -> bool:
+    word = fold(token).rstrip(".:*").lstrip("*")
+    if not word.strip("./*-:+#~") or word.startswith("-") or {word, word.removesuffix("s")} & tools.PUBLIC_NAMES:
+        return True
+    if re.fullmatch(r"\.\w{1,4}|v?[\d.]+", word):  # a file type or a version
+        return True
+    if re.search(r"[a-z][A-Z]", token) or not re.fullmatch(r"[^\W_]+(?:[-/][^\W_]+)*", word):
+        return False
+    parts = re.split("[-/]", word)
+    if "/" in word:  # "npm/yarn", but not a path
+        return all(part in tools.SUBCOMMANDS for part in parts) or word in ("and/or", "try/catch", "async/await")
+    return all(is_everyday(part) or part in tools.PUBLIC_NAMES or part in _SUBCOMMAND_WORDS for part in parts)
+
+
+_SUBCOMMAND_WORDS = frozenset(" ".join(tools.SUBCOMMANDS.values()).split())
+
+
+def _examples_name(lesson: Lesson, root: str) -> bool:
+    """Whether the quote or the examples, which travel with the lesson, hold a host, a path or the repo's name."""
+    extras = [lesson.source.quote, *((*lesson.check.bad, *lesson.check.good) if lesson.check else ())]
+    tokens = {token.strip(".:") for extra in extras for token in _TOKEN.findall(str(extra))}
+    unknown = {token for token in tokens if not _is_public(token)}
+    own = {os.path.basename(root), *files.names_in(root)}
+    return any("://" in token or not own.isdisjoint(re.split(r"[/@]", token)) for token in unknown)
+
+
+def _holds_any(root: str, words: set[str]) -> bool:
+    if not words:
+        return False
+    names = [os.path.basename(root), *files.names_in(root)]
+    if os.path.isdir(root) and Checkout.find(root).git_dir:
+        patterns = [argument for word in sorted(words) for argument in ("-e", word)]
+        if git.run(root, "grep", "--untracked", "-IliwF", *patterns, fine=(0, 1)):
+            return True
+        names += git.entries(root, "ls-files", "-z")
+    listing = set(plain_words(" ".join(names)))
+    return any(set(plain_words(word)) <= listing for word in words)

@@ -1,0 +1,62 @@
+"""Writes lesson files, and keeps the index in step."""
+
+from __future__ import annotations
+
+import os
+
+from twiceshy.index import freshness, memos
+from twiceshy.index.freshness import Shelf
+from twiceshy.model.lesson import Lesson
+from twiceshy.store import files, lesson_file
+from twiceshy.store.lesson_file import LessonFile
+from twiceshy.workspace import Workspace
+
+
+def save(workspace: Workspace, lesson: Lesson, earlier: Lesson | None = None) -> Lesson:
+    """Adds a lesson, or rewrites the earlier one. A change of scope moves its file. The caller holds the lock."""
+    stays = earlier is not None and earlier.scope == lesson.scope
+    shelf = shelf_of(earlier) if earlier and stays else workspace.shelf_for(lesson.scope)
+    path = earlier.path if earlier and stays else os.path.join(shelf.folder, lesson_file.file_name(lesson))
+    if lesson.scope == "team":  # it will be committed: the user's words and private ids stay out
+        lesson = lesson.replace(
+            source=lesson.source.replace(quote="", repo=""), context=lesson.context.replace(repos=())
+        )
+    content = lesson_file.render(lesson, LessonFile(earlier.path) if earlier else None)
+    files.make_private_folder(workspace.folders.data)
+    write(workspace, shelf, path, content)
+    if earlier and not stays:
+        remove(workspace, earlier)
+    record_changes(workspace, earlier, lesson)
+    return workspace.lessons.where("path = :path", path=path)[0]
+
+
+def write(workspace: Workspace, shelf: Shelf, path: str, content: str) -> None:
+    LessonFile(path, content).lesson()  # nothing is written that could not be read back
+    freshness.refresh(workspace.index, shelf, every_file=False)
+    files.write_text(path, content)
+    _reindex(workspace, shelf, path)
+
+
+def remove(workspace: Workspace, lesson: Lesson) -> None:
+    freshness.refresh(workspace.index, shelf_of(lesson), every_file=False)
+    os.remove(lesson.path)
+    _reindex(workspace, shelf_of(lesson), lesson.path)
+
+
+def record_changes(workspace: Workspace, earlier: Lesson | None, lesson: Lesson) -> None:
+    if earlier is None:
+        workspace.record("learned", lesson)
+    for name in ("level", "state") if earlier else ():
+        if getattr(lesson, name) != getattr(earlier, name):
+            workspace.record(name, lesson, to=getattr(lesson, name))
+
+
+def shelf_of(lesson: Lesson) -> Shelf:
+    return Shelf(os.path.dirname(lesson.path), lesson.scope, lesson.repo)
+
+
+def _reindex(workspace: Workspace, shelf: Shelf, path: str) -> None:
+    """The folder's new time is noted too, or each write would cost a look at every file."""
+    stamp = files.stamp_of(shelf.folder)
+    freshness.reindex(workspace.index, shelf, [path])
+    memos.keep(workspace.index, shelf.folder, stamp)

@@ -1,0 +1,53 @@
+"""What the MCP tools do, and what they answer."""
+
+from __future__ import annotations
+
+from twiceshy.learning import agent_door
+from twiceshy.learning.notices import notice_of
+from twiceshy.loop import tickets
+from twiceshy.model import fields
+from twiceshy.model.actions import OwnTool
+from twiceshy.model.check import Check
+from twiceshy.model.errors import InvalidField, TwiceshyError
+from twiceshy.model.lesson import KINDS
+from twiceshy.model.record import Data
+from twiceshy.recall import search, wording
+from twiceshy.workspace import Workspace
+
+_RECALLED = 5
+
+
+def answer(workspace: Workspace, call: OwnTool) -> str:
+    conversation = tickets.claim(workspace, call)
+    if workspace.repo in workspace.settings.off:
+        return "The user has turned twiceshy off in this repo."
+    if call.name == "recall":
+        found = search.search(workspace, fields.text(call.arguments, "query"), _RECALLED)
+        return wording.reminder(wording.fitting(found, wording.EVENT_BUDGET)) or "No lesson matches."
+    if call.name != "remember":
+        raise TwiceshyError(f"there is no tool {call.name!r}")
+    admission, doubt = agent_door.remember(workspace, _submission(call.arguments), conversation and conversation.shared)
+    lesson = admission.lesson
+    if doubt:
+        return f"Kept as candidate {lesson.id}, which is not in force: {doubt}"
+    if conversation and (notice := notice_of(admission)):
+        tickets.leave_notice(conversation, notice)
+    opening = f"Saved as active lesson {lesson.id}" if admission.outcome == "new" else f"Already active as {lesson.id}"
+    enforced = "Its check is proven." if lesson.check else "It has no check, so it only reminds."
+    return f"{opening} (scope {lesson.scope}, level {lesson.level}). {enforced}"
+
+
+def _submission(arguments: Data) -> agent_door.Submission:
+    for name, meaning in (("text", "the lesson, in a sentence or two"), ("quote", "the user's exact words")):
+        if not fields.text(arguments, name).strip():
+            raise InvalidField(name, f"is missing: give {meaning}")
+    check = fields.mapping(arguments, "check")
+    for key in check.keys() - set(Check.__slots__):
+        raise InvalidField(key, f"is no field of a check, which has: {', '.join(Check.__slots__)}")
+    return agent_door.Submission(
+        fields.text(arguments, "text"),
+        fields.text(arguments, "quote"),
+        fields.choice(arguments, "kind", KINDS, "correction"),
+        fields.text(arguments, "trigger") or None,
+        Check.from_data(check) if check else None,
+    )

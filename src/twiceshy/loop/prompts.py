@@ -1,0 +1,62 @@
+"""The user says something."""
+
+from __future__ import annotations
+
+from twiceshy.index.conversations import Conversation
+from twiceshy.learning import quotes, signals
+from twiceshy.loop.showing import show
+from twiceshy.model.events import Event, Reply
+from twiceshy.prose import tools
+from twiceshy.prose.message import OWN_LABEL, own_words
+from twiceshy.prose.words import Phrases, plain_words
+from twiceshy.recall import search, wording
+from twiceshy.store.redaction import redact
+from twiceshy.workspace import Workspace
+
+MOST_NUDGES = 2
+MOST_RECALLED = 3
+NUDGE = (
+    f"{OWN_LABEL} If the user just stated something that should hold in later conversations, save it with twiceshy's "
+    "`remember` tool, quoting them. If not, ignore this."
+)
+
+_DIRECTING = Phrases(
+    "use, uses, using, prefer, never, always, not, no, dont, avoid, stop, quit, instead, rather, only, must, switch, "
+    "switched, moved, migrated, replace, stick, banned, forbidden, shouldnt"
+)
+_PLAINLY_STANDING = Phrases("never, always, from now on, going forward, ever, anymore, stop, no more, banned")
+
+
+def on_prompt(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
+    if event.agent:  # its parent's words, not the user's
+        return Reply()
+    conversation.turn += 1
+    conversation.save(workspace.repo, workspace.checkout.root)
+    return hear(workspace, conversation, event, event.text)
+
+
+def hear(workspace: Workspace, conversation: Conversation, event: Event, message: str) -> Reply:
+    said = redact(own_words(message))
+    if not said:
+        return Reply()
+    workspace.log("prompt", client=event.client, conversation=event.conversation, text=message)
+    shared = conversation.shared
+    quotes.note_message(shared, said)
+    words = plain_words(said)
+    recent = [step.command for step in shared.steps(shared.turn - 2, limit=10) if step.command]
+    if "allow" in words[:3] or "twiceshy" in words or _may_state_rule(said, words, recent):
+        from twiceshy.loop.teaching import obey_or_learn  # loads the parsers, which most prompts do not need
+
+        if reply := obey_or_learn(workspace, shared, said, recent):
+            return reply
+    nudge = NUDGE if signals.classify(said) == "durable" and shared.count("nudges") <= MOST_NUDGES else ""
+    recalled = show(conversation, search.recall(workspace, said, MOST_RECALLED), wording.EVENT_BUDGET - len(nudge) - 1)
+    return Reply(context="\n".join(filter(None, (recalled, nudge))))
+
+
+def _may_state_rule(said: str, words: list[str], recent: list[str]) -> bool:
+    if _PLAINLY_STANDING.found_in(words):
+        return True
+    programs = (tools.SUBCOMMANDS.keys() - tools.ALSO_ENGLISH) | tools.SPOKEN_NAMES.keys()
+    programs |= {word for command in recent for word in plain_words(command)[:1]} | {"cli", "push", "find", "cat"}
+    return _DIRECTING.found_in(words) and ("`" in said or "--" in said or not programs.isdisjoint(words))

@@ -1,0 +1,52 @@
+"""The user rejects a tool call and says why. No prompt event fires: the words arrive as the call's result."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from twiceshy.agents import adapter_for
+from twiceshy.index.conversations import Conversation, Step
+from twiceshy.model.actions import Shell
+from twiceshy.model.events import Event, Refusal, Reply
+from twiceshy.store.journal import for_keeping
+from twiceshy.workspace import Workspace
+
+_POLLS = 20
+_POLL_SECONDS = 0.05
+
+
+def on_asked(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
+    """The event does not say which call it is about, so it is taken for the latest open one that fits."""
+    command = for_keeping(event.action.command) if isinstance(event.action, Shell) else ""
+    fitting = [step for step in _unfinished(conversation) if command.startswith(step.command)]
+    if fitting:
+        conversation.close_step(fitting[-1].call, "asked")
+    return Reply()
+
+
+def on_results(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
+    """A call that ran has had its after event, so a tool's output is never taken for the user's words."""
+    unfinished = {step.call: step for step in _unfinished(conversation)}
+    for refusal in event.refusals:
+        if refusal.call in unfinished and _is_the_users(event, refusal, unfinished[refusal.call]):
+            from twiceshy.loop.prompts import hear
+
+            conversation.close_step(refusal.call, "refused")
+            return hear(workspace, conversation, event, refusal.words)
+    return Reply()
+
+
+def _unfinished(conversation: Conversation) -> list[Step]:
+    return [step for step in conversation.steps(limit=30) if step.status in ("open", "asked")]
+
+
+def _is_the_users(event: Event, refusal: Refusal, step: Step) -> bool:
+    """Another hook or a permission rule can refuse too. The transcript tells, but may lag behind."""
+    for _ in range(_POLLS):
+        if (recorded := adapter_for(event.client).refused_by_user(refusal)) is not None:
+            return recorded
+        if step.status == "asked" or not os.path.exists(refusal.transcript):
+            break
+        time.sleep(_POLL_SECONDS)
+    return step.status == "asked"

@@ -1,0 +1,187 @@
+"""`Memory`: the face that the command line, the MCP server and Python programs call."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from typing import Any, TypeVar
+
+from twiceshy.checks.scene import Scene
+from twiceshy.index.database import is_busy
+from twiceshy.learning import user_door
+from twiceshy.learning.admission import Admission
+from twiceshy.loop import own_tools
+from twiceshy.model.actions import Action, OwnTool
+from twiceshy.model.check import Check
+from twiceshy.model.errors import FileProblem, TwiceshyError
+from twiceshy.model.lesson import Lesson, Violation
+from twiceshy.model.record import Data
+from twiceshy.model.settings import Settings
+from twiceshy.recall import applicability, enforcement, search
+from twiceshy.store import journal, settings_file
+from twiceshy.store.folders import Folders
+from twiceshy.upkeep import curation
+from twiceshy.workspace import Workspace
+
+LOCK_PATIENCE = 60.0
+
+Result = TypeVar("Result")
+Lessons = list[Lesson]
+
+
+class Memory:
+    """The lessons that hold in one repo. It keeps no file open, and many processes may share one store."""
+
+    def __init__(
+        self, cwd: str | os.PathLike[str] | None = None, home: str | os.PathLike[str] | Folders | None = None
+    ) -> None:
+        self.cwd = os.path.abspath(cwd or os.getcwd())
+        self.folders = home if isinstance(home, Folders) else Folders.locate(home)
+        self.warnings: list[str] = []  # what went wrong in the last call without stopping it
+        self._has_seen_every_file = False
+
+    def remember(
+        self,
+        text: str,
+        kind: str = "correction",
+        scope: str | None = None,
+        trigger: str | None = None,
+        *,
+        check: Check | Mapping[str, object] | None = None,
+    ) -> Lesson:
+        """Without a scope, one is inferred. Without a check, one is drafted where the sentence allows."""
+        return self.admit(text, kind, scope, trigger, check=check).lesson
+
+    def admit(
+        self,
+        text: str,
+        kind: str = "correction",
+        scope: str | None = None,
+        trigger: str | None = None,
+        *,
+        check: Check | Mapping[str, object] | None = None,
+    ) -> Admission:
+        """As `remember`, but also tells whether the lesson was known, and what it superseded."""
+        given = Check.from_data(dict(check)) if isinstance(check, Mapping) else check
+        return self._run(lambda workspace: user_door.remember(workspace, text, kind, scope, trigger, given))
+
+    def recall(self, text: str, limit: int = 5) -> Lessons:
+        """What an agent would be shown. Often nothing."""
+        return self._run(lambda workspace: search.recall(workspace, text, max(limit, 0)))
+
+    def search(self, text: str, limit: int = 5) -> Lessons:
+        """The best matches, with no cut-off."""
+        return self._run(lambda workspace: search.search(workspace, text, max(limit, 0)))
+
+    def check(self, actions: Iterable[Action]) -> list[Violation]:
+        """The violations of the last action; the others came before it. Changes nothing."""
+        if not (actions := tuple(actions)):
+            return []
+
+        def check(workspace: Workspace) -> list[Violation]:
+            scene = Scene(actions[-1], workspace.checkout, workspace.cwd, actions[:-1])
+            return [each for each in enforcement.violations(workspace, scene) if each.level != "remind"]
+
+        return self._run(check)
+
+    def lessons(self, *, everything: bool = False) -> Lessons:
+        """Those in force here, or those of every state and repo."""
+        return self._run(
+            lambda workspace: workspace.lessons.everything() if everything else applicability.in_force(workspace),
+            every_repo=True,
+        )
+
+    def get(self, id: str) -> Lesson:
+        """By its id, or the start of it."""
+        return self._run(lambda workspace: workspace.lessons.get(id), every_repo=True)
+
+    def problems(self, *, everywhere: bool = False) -> list[FileProblem]:
+        """The lesson files that cannot be read."""
+        return self._run(lambda workspace: workspace.lessons.problems(everywhere))
+
+    def edit(self, id: str, **changes: str) -> Lesson:
+        """Changes any of text, kind, scope, state, level and trigger."""
+        return self._run(lambda workspace: curation.revise(workspace, workspace.lessons.get(id), changes))
+
+    def rewrite(self, id: str, content: str) -> Lesson:
+        """Replaces a lesson's whole file."""
+        return self._run(lambda workspace: curation.rewrite(workspace, workspace.lessons.get(id), content))
+
+    def forget(self, id: str) -> Lessons:
+        """Returns the lessons that it had superseded, which are in force again."""
+        return self._run(lambda workspace: curation.forget(workspace, workspace.lessons.get(id)), every_repo=True)
+
+    def allow(self, id: str) -> str:
+        """Lifts a lesson for the conversation that it last stopped. Returns that conversation's id."""
+        return self._run(lambda workspace: curation.allow(workspace, workspace.lessons.get(id)))
+
+    def log(self, limit: int = 50, *, everywhere: bool = False) -> list[Data]:
+        """The latest entries of the history, oldest first."""
+        repo = self.repo
+        entries = (
+            each for each in journal.history_newest_first(self.folders) if everywhere or each.get("repo") == repo
+        )
+        return list(islice(entries, max(limit, 0)))[::-1]
+
+    @property
+    def repo(self) -> str:
+        """The repo's id."""
+        return self._run(lambda workspace: workspace.repo)
+
+    @property
+    def settings(self) -> Settings:
+        return settings_file.read(self.folders.settings)
+
+    def configure(
+        self,
+        *,
+        history: bool | None = None,
+        history_days: int | None = None,
+        private: bool | None = None,
+        enabled: bool | None = None,
+    ) -> Settings:
+        """`private` and `enabled` are about this repo."""
+        if history_days is not None and history_days < 1:
+            raise TwiceshyError("the history is kept for one day at least; it can be turned off instead")
+
+        def configure(workspace: Workspace) -> Settings:
+            repo = workspace.shelf_for("repo").repo
+            with workspace.locked():
+                old = self.settings
+                new = Settings(
+                    old.history if history is None else history,
+                    history_days or old.history_days,
+                    _with_member(old.private, repo, private),
+                    _with_member(old.off, repo, None if enabled is None else not enabled),
+                )
+                settings_file.write(self.folders.settings, new)
+            return new
+
+        return self._run(configure)
+
+    def answer_tool(self, name: str, arguments: Mapping[str, Any]) -> str:
+        """Answers an agent's call of an MCP tool, in the repo and the conversation that the hook saw it come from."""
+        self._has_seen_every_file = True  # the conversation's start has looked
+        return self._run(lambda workspace: own_tools.answer(workspace, OwnTool(name, dict(arguments))))
+
+    def _run(self, work: Callable[[Workspace], Result], *, every_repo: bool = False) -> Result:
+        def refreshed(workspace: Workspace) -> Result:
+            if every_repo or not self._has_seen_every_file:
+                workspace.refresh(every_file=True, every_repo=True)
+                self._has_seen_every_file = True
+            return work(workspace)
+
+        workspace = Workspace(self.folders, self.cwd, LOCK_PATIENCE)
+        self.warnings = workspace.warnings
+        try:
+            return workspace.run(refreshed)
+        except sqlite3.Error as error:
+            cause = "is locked by another process" if is_busy(error) else f"cannot be used: {error}"
+            raise TwiceshyError(f"the index in {self.folders.cache} {cause}") from error
+
+
+def _with_member(members: tuple[str, ...], member: str, present: bool | None) -> tuple[str, ...]:
+    others = tuple(each for each in members if each != member)
+    return members if present is None else (*others, member) if present else others

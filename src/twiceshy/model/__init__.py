@@ -1,0 +1,1 @@
+"""Plain typed data. Imports nothing of ours, and nothing slow."""

@@ -1,0 +1,59 @@
+"""What a client tells the hook, and what the hook answers, in no client's dialect."""
+
+from __future__ import annotations
+
+from twiceshy.model.actions import Action
+from twiceshy.model.record import Record
+
+
+class Event(Record):
+    """`kind` is one of: start, restart, compact, subagent, prompt, before, asked, after, refused, stop, end."""
+
+    __slots__ = ("action", "agent", "call", "client", "conversation", "cwd", "failed", "kind", "refusals", "text")
+
+    def __init__(
+        self,
+        kind: str,
+        client: str,
+        conversation: str,
+        cwd: str,
+        *,
+        agent: str = "",
+        call: str = "",
+        action: Action | None = None,
+        text: str = "",
+        failed: bool = False,
+        refusals: tuple[Refusal, ...] = (),
+    ) -> None:
+        self.kind = kind
+        self.client = client
+        self.conversation = conversation
+        self.cwd = cwd
+        self.agent = agent  # empty for the main agent
+        self.call = call  # pairs a tool's before and after events
+        self.action = action
+        self.text = text  # the prompt, the tool's output or the final answer
+        self.failed = failed
+        self.refusals = refusals
+
+
+class Refusal(Record):
+    """The result of a tool call, which holds the user's words if it turns out that the user refused the call."""
+
+    __slots__ = ("call", "transcript", "words")
+
+    def __init__(self, call: str, words: str, transcript: str) -> None:
+        self.call = call
+        self.words = words
+        self.transcript = transcript
+
+
+class Reply(Record):
+    """There is no way to say "allow": a lesson restricts, and never permits."""
+
+    __slots__ = ("context", "notice", "refusal")
+
+    def __init__(self, *, context: str = "", refusal: str = "", notice: str = "") -> None:
+        self.context = context  # for the model
+        self.refusal = refusal  # for the model: why the tool call is denied, or why the turn goes on
+        self.notice = notice  # for the user alone

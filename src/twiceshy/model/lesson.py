@@ -1,0 +1,184 @@
+from __future__ import annotations
+
+from twiceshy.model import fields
+from twiceshy.model.check import Check
+from twiceshy.model.record import Data, Record
+
+KINDS = ("correction", "preference", "convention", "fact", "decision", "defect", "value", "term", "law")
+SCOPES = ("repo", "personal", "team")
+LEVELS = ("remind", "pause", "block")
+STATES = ("candidate", "active", "warm", "cold", "archived")
+LIVE_STATES = ("active", "warm", "cold")
+MAX_TEXT_LENGTH = 4000
+
+
+class Context(Record):
+    """Where a lesson applies. An empty field rules nothing out."""
+
+    __slots__ = ("repos", "languages", "paths", "markers", "unless", "despite")  # noqa: RUF023 (the order in files)
+
+    def __init__(
+        self,
+        repos: tuple[str, ...] = (),
+        languages: tuple[str, ...] = (),
+        paths: tuple[str, ...] = (),
+        markers: tuple[str, ...] = (),
+        unless: tuple[str, ...] = (),
+        despite: tuple[str, ...] = (),
+    ) -> None:
+        self.repos = repos  # where the user gave it: it holds there, whatever the repo's files suggest
+        self.languages = languages
+        self.paths = paths
+        self.markers = markers  # one of these files must exist
+        self.unless = unless  # silent beside one of these files...
+        self.despite = despite  # ...except where one of these is there too
+
+
+class Source(Record):
+    """Who said what, when, and in which repo."""
+
+    __slots__ = ("by", "at", "repo", "quote")  # noqa: RUF023 (the order in files)
+
+    def __init__(self, by: str = "", at: str = "", repo: str = "", quote: str = "") -> None:
+        self.by = by
+        self.at = at
+        self.repo = repo
+        self.quote = quote
+
+
+class Lesson(Record):
+    __slots__ = (
+        "anchors",
+        "check",
+        "context",
+        "id",
+        "kind",
+        "level",
+        "path",
+        "repeats",
+        "repo",
+        "scope",
+        "source",
+        "state",
+        "supersedes",
+        "text",
+        "trigger",
+    )
+
+    def __init__(
+        self,
+        id: str,
+        text: str,
+        *,
+        kind: str = "correction",
+        scope: str = "repo",
+        state: str = "active",
+        level: str = "remind",
+        trigger: str | None = None,
+        context: Context | None = None,
+        source: Source | None = None,
+        anchors: tuple[str, ...] = (),
+        supersedes: tuple[str, ...] = (),
+        check: Check | None = None,
+        repo: str = "",
+        path: str = "",
+        repeats: int = 1,
+    ) -> None:
+        self.id = id
+        self.text = text
+        self.kind = kind
+        self.scope = scope
+        self.state = state
+        self.level = level
+        self.trigger = trigger
+        self.context = context or Context()
+        self.source = source or Source()
+        self.anchors = anchors
+        self.supersedes = supersedes
+        self.check = check
+        # Not in the file: the first two follow from where it lies, and the count from the outcome log.
+        self.repo = repo
+        self.path = path
+        self.repeats = repeats
+
+    @classmethod
+    def from_data(cls, data: Data) -> Lesson:
+        context, source, check = (fields.mapping(data, key) for key in ("context", "source", "check"))
+        return cls(
+            fields.text(data, "id"),
+            fields.text(data, "text"),
+            kind=fields.choice(data, "kind", KINDS, "correction"),
+            scope=fields.choice(data, "scope", SCOPES, "repo"),
+            state=fields.choice(data, "state", STATES, "active"),
+            level=fields.choice(data, "level", LEVELS, "block" if check else "remind"),
+            trigger=fields.text(data, "trigger") or None,
+            context=Context(*(fields.texts(context, key) for key in Context.__slots__)),
+            source=Source(*(fields.text(source, key) for key in Source.__slots__)),
+            anchors=fields.texts(data, "anchors"),
+            supersedes=fields.texts(data, "supersedes"),
+            check=Check.from_data(check) if check else None,
+            repo=fields.text(data, "repo"),
+            path=fields.text(data, "path"),
+        )
+
+    def to_data(self) -> Data:
+        return {
+            "id": self.id,
+            "text": self.text,
+            "kind": self.kind,
+            "scope": self.scope,
+            "state": self.state,
+            "level": self.level,
+            "trigger": self.trigger,
+            "context": fields.present(self.context.fields()),
+            "source": fields.present(self.source.fields()),
+            "anchors": list(self.anchors),
+            "supersedes": list(self.supersedes),
+            "check": self.check.to_data() if self.check else None,
+            "repo": self.repo,
+            "path": self.path,
+            "repeats": self.repeats,
+        }
+
+
+class Finding(Record):
+    """One place where a check fires."""
+
+    __slots__ = ("evidence", "folder", "line", "path")
+
+    def __init__(self, evidence: str, path: str = "", line: int = 0, folder: str = "") -> None:
+        self.evidence = evidence  # the command, or the code, that breaks the lesson
+        self.path = path
+        self.line = line
+        self.folder = folder  # where a command runs, which decides whose lock file counts
+
+
+class Violation(Record):
+    """An action that breaks a lesson."""
+
+    __slots__ = ("evidence", "lesson", "line", "path")
+
+    def __init__(self, lesson: Lesson, evidence: str, path: str = "", line: int = 0) -> None:
+        self.lesson = lesson
+        self.evidence = evidence
+        self.path = path
+        self.line = line
+
+    @property
+    def level(self) -> str:
+        return self.lesson.level
+
+    @property
+    def message(self) -> str:
+        return self.lesson.text
+
+    def to_data(self) -> Data:
+        return {
+            "lesson": self.lesson.id,
+            "level": self.level,
+            "message": self.message,
+            "instead": self.lesson.check.instead or None if self.lesson.check else None,
+            "evidence": self.evidence,
+            "path": self.path or None,
+            "line": self.line or None,
+        }

@@ -1,0 +1,61 @@
+"""What a lesson is for and against. Duplicates have one stance; opposites have the same words on other sides."""
+
+from __future__ import annotations
+
+from twiceshy.model.record import Record
+from twiceshy.prose import tools
+
+
+class Stance(Record):
+    __slots__ = ("avoids", "favours")
+
+    def __init__(self, favours: tuple[str, ...], avoids: tuple[str, ...]) -> None:
+        self.favours = favours
+        self.avoids = avoids
+
+    @classmethod
+    def from_key(cls, key: str) -> Stance:
+        favours, avoids, *_ = key.split("\t")
+        return cls(tuple(favours.split()), tuple(avoids.split()))
+
+    def key(self, trigger: str | None) -> str:
+        """Equal for duplicates. Order counts: "lint before tests" is not "tests before lint"."""
+        return "\t".join(" ".join(side) for side in (self.favours, self.avoids, (trigger or "").lower().split()))
+
+    def filed_under(self) -> set[str]:
+        return {f"for {term}" for term in self.favours} | {f"against {term}" for term in self._telling_bans()}
+
+    def opposites_under(self) -> set[str]:
+        """Every stance that this one opposes is filed under one of these."""
+        rivals = {rival for term in self.favours for rival in tools.family_of(term) if rival != term}
+        return {f"for {term}" for term in self._telling_bans() | rivals} | {f"against {term}" for term in self.favours}
+
+    def opposes(self, other: Stance) -> bool:
+        return self._bans_what_favours(other) or other._bans_what_favours(self) or self._picks_rival_of(other)
+
+    def _telling_bans(self) -> set[str]:
+        banned = set(self.avoids) - set(self.favours)
+        return (banned & tools.SUBCOMMANDS.keys()) | set(sorted(banned, key=lambda term: (len(term), term))[-1:])
+
+    def _bans_what_favours(self, other: Stance) -> bool:
+        """Something that the other asks for is banned here, and the rest of it is said here too."""
+        banned, asked = set(self.avoids) - set(self.favours), set(other.favours) - set(other.avoids)
+        only_tools = banned <= tools.SUBCOMMANDS.keys()
+        if not banned & asked or not (only_tools or banned <= asked):
+            return False
+        if other.avoids and set(other.avoids) & set(self.favours) - asked:
+            return True  # "A, not B" against "B, not A"
+        # "Use ruff, not black" ends "format with black".
+        replaced = only_tools and any(tools.family_of(term).keys() & set(self.favours) for term in banned & asked)
+        return asked - banned - (_TOOL_JOBS if only_tools else set()) <= set(self.favours) or (
+            replaced and len(asked - banned) == 1 and other.favours[-1] in banned
+        )
+
+    def _picks_rival_of(self, other: Stance) -> bool:
+        mine, theirs = set(self.favours) - _TOOL_JOBS, set(other.favours) - _TOOL_JOBS
+        mine, theirs = mine - theirs, theirs - mine
+        return len(mine) == len(theirs) == 1 and theirs.pop() in tools.family_of(mine.pop())
+
+
+# Stems that say only what such a tool is for.
+_TOOL_JOBS = {"instal", "packag", "dependent", "dep", "manager", "management", "command", "everyth", "all"}

@@ -1,0 +1,43 @@
+"""Whether a live lesson holds in this repo. A repo's own lessons and files outrank personal lessons."""
+
+from __future__ import annotations
+
+from twiceshy.model.languages import family_of
+from twiceshy.model.lesson import Lesson
+from twiceshy.prose.stance import Stance
+from twiceshy.store.repo_files import nearest_markers
+from twiceshy.workspace import Workspace
+
+
+def applies(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
+    """`folder` is where the action takes place: the lock file closest to it counts."""
+    if not fits_context(workspace, lesson, folder):
+        return False
+    if lesson.scope != "personal":
+        return True
+    if lesson.source.repo != workspace.repo and lesson.source.repo in workspace.settings.private:
+        return False
+    stance = Stance.from_key(workspace.lessons.stance_key(lesson))
+    return not any(fits_context(workspace, own, folder) for own in workspace.lessons.opposing(stance, ("repo", "team")))
+
+
+def fits_context(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
+    context, root = lesson.context, workspace.checkout.root
+    folder = folder or workspace.cwd
+    if context.markers and not nearest_markers(context.markers, folder, root):
+        return False
+    if workspace.repo in context.repos:
+        return True
+    if context.languages and not fits_languages(workspace, context.languages):
+        return False
+    evidence = nearest_markers(context.unless + context.despite, folder, root) if context.unless else set()
+    return not evidence or not evidence.isdisjoint(context.despite)
+
+
+def fits_languages(workspace: Workspace, languages: tuple[str, ...]) -> bool:
+    """A repo with no code yet may become anything."""
+    return not workspace.languages or not workspace.languages.isdisjoint(map(family_of, languages))
+
+
+def in_force(workspace: Workspace) -> list[Lesson]:
+    return [lesson for lesson in workspace.lessons.live_here() if applies(workspace, lesson)]

@@ -1,0 +1,81 @@
+"""Splits an invocation's arguments into options and operands."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+
+from twiceshy.shell import dialects
+from twiceshy.shell.invocation import program_name
+
+
+class Arguments:
+    """Options go by their first spelling in `dialects.OPTIONS`."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self.program = program_name(words[0]) if words else ""
+        self.operands: list[str] = []
+        self.options: dict[str, list[str]] = {}
+        # The operands that follow an option we do not know, by position: each may really be that option's value.
+        self.possible_values: dict[int, str] = {}
+        self._known = _options_of(self.program)
+        self._read(list(reversed(words[1:])))
+
+    def values(self, *options: str) -> list[str]:
+        return [value for option in options for value in self.options.get(option, ())]
+
+    def _read(self, pending: list[str]) -> None:
+        unknown = ""
+        while pending:
+            word = pending.pop()
+            if word == "--":
+                self.operands += reversed(pending)
+                break
+            if word.startswith("-") and len(word) > 1:
+                unknown = self._option(word, pending)
+            elif not (self.program == "cargo" and word.startswith("+")):
+                self._operand(word, unknown)
+                unknown = ""
+        if self.program == "git" and self.operands[:1] == ["push"] and any(o[:1] == "+" for o in self.operands):
+            self.options.setdefault("-f", [])
+
+    def _operand(self, word: str, after_unknown: str) -> None:
+        if after_unknown:
+            self.possible_values[len(self.operands)] = after_unknown
+        if len(self.operands) <= len(self.possible_values):
+            word = dialects.SUBCOMMAND_ALIASES.get(self.program, {}).get(word, word)
+            self._known = _options_of(f"{self.program} {word}") or self._known
+        self.operands.append(word)
+
+    def _option(self, word: str, pending: list[str]) -> str:
+        """Records an option, and returns its name if the next word may or may not be its value."""
+        if word.startswith("--") or self.program in dialects.SINGLE_DASH:
+            name, equals, value = word.partition("=")
+            return self._record(name, value if equals else None, pending)
+        for position, letter in enumerate(word[1:], start=2):
+            name, rest = f"-{letter}", word[position:]
+            takes_value = self._known.get(name, ("", False))[1]
+            if rest and (takes_value or not rest[0].isalpha() or (self.program, name) == ("sed", "-i")):
+                return self._record(name, rest.removeprefix("="), pending)
+            unknown = self._record(name, None, pending)
+        return unknown
+
+    def _record(self, spelling: str, value: str | None, pending: list[str]) -> str:
+        name, takes_value = self._known.get(spelling, (spelling, False))
+        if value is None and takes_value and pending:
+            value = pending.pop()
+        self.options.setdefault(name, []).extend([] if value is None else [value])
+        return name if value is None and spelling not in self._known else ""
+
+
+@lru_cache(maxsize=1024)
+def arguments_of(words: tuple[str, ...]) -> Arguments:
+    return Arguments(words)
+
+
+@cache
+def _options_of(command: str) -> dict[str, tuple[str, bool]]:
+    known: dict[str, tuple[str, bool]] = {}
+    for option in dialects.OPTIONS.get(command, "").split():
+        spellings = option.rstrip("=").split("|")
+        known |= dict.fromkeys(spellings, (spellings[0], option.endswith("=")))
+    return known

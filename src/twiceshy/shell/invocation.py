@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+import os
+import re
+
+from twiceshy.model.record import Record
+
+
+class Invocation(Record):
+    """One program that a command line runs, with quotes removed."""
+
+    __slots__ = ("env", "folder", "outputs", "stdin", "via", "words")
+
+    def __init__(
+        self,
+        words: tuple[str, ...],
+        env: tuple[str, ...] = (),
+        folder: str = "",
+        outputs: tuple[str, ...] = (),
+        stdin: str = "",
+        via: Invocation | None = None,
+    ) -> None:
+        self.words = words
+        self.env = env  # NAME=value
+        self.folder = folder  # where earlier `cd`s led, from where the command line began
+        self.outputs = outputs  # targets of > and >>
+        self.stdin = stdin  # a heredoc
+        self.via = via  # the wrapper that runs it: `sudo npm i` for `npm i`
+
+    @property
+    def program(self) -> str:
+        return program_name(self.words[0]) if self.words else ""
+
+    @property
+    def text(self) -> str:
+        return " ".join((*self.env, *self.words))
+
+    def locate(self, cwd: str, path: str = ".") -> str:
+        """The absolute path that one of its arguments names."""
+        expanded = (os.path.expanduser(os.path.expandvars(part)) for part in (self.folder, path))
+        return os.path.normpath(os.path.join(cwd, *expanded))
+
+
+def program_name(word: str) -> str:
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+
+
+def is_assignment(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.isidentifier()
+
+
+def literal_words(command: str) -> set[str]:
+    """Every word that a parse of the command could yield, and more. Cheap enough to decide whether to parse."""
+    lowered = command.lower()
+    unquoted = lowered.replace("\\\n", "").translate({ord(mark): None for mark in "\\'\""})
+    return set(re.findall(r"\w+", f"{lowered} {unquoted}"))

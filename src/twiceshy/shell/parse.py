@@ -1,0 +1,183 @@
+"""Finds every program that a command line runs, on ast-grep's bash grammar."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from functools import lru_cache
+
+from ast_grep_py import SgNode, SgRoot
+
+from twiceshy.model.errors import Uncheckable
+from twiceshy.shell.invocation import Invocation
+from twiceshy.shell.wrappers import inline_script, wrapped
+
+MAX_COMMAND_LENGTH = 500_000
+MAX_NESTING = 16
+
+_WORDS = frozenset(
+    "word number string raw_string ansi_c_string translated_string concatenation simple_expansion expansion "
+    "command_substitution process_substitution arithmetic_expansion brace_expression".split()
+)
+_SUBSHELLS = frozenset({"subshell", "command_substitution", "process_substitution"})
+_REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+@lru_cache(maxsize=256)
+def invocations(command: str) -> tuple[Invocation, ...]:
+    """In the order written. A wrapper is followed by what it runs; quoted text and heredocs are data."""
+    if len(command) > MAX_COMMAND_LENGTH:
+        raise Uncheckable(f"the command is longer than {MAX_COMMAND_LENGTH:,} characters")
+    return tuple(_Reader(Invocation(()), 0).read(command))
+
+
+class _Reader:
+    def __init__(self, outer: Invocation, depth: int) -> None:
+        self.outer, self.depth = outer, depth
+        self.folder = outer.folder
+        self.variables: dict[str, str] = {}
+        self.redirects: dict[int, list[SgNode]] = {}  # by where their command starts
+        self.found: list[Invocation] = []
+
+    def read(self, script: str) -> list[Invocation]:
+        source = script.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
+        # A stack, since a chain of && nests as deep as it is long. A string on it is a folder to return to.
+        pending: list[SgNode | str] = [SgRoot(source, "bash").root()]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, str):
+                self.folder = node
+                continue
+            if node.kind() in _SUBSHELLS:
+                pending.append(self.folder)
+            self._visit(node)
+            pending.extend(reversed(node.named_children()))
+        return self.found
+
+    def _visit(self, node: SgNode) -> None:
+        match node.kind():
+            case "command":
+                self._command(node)
+            case "redirected_statement":
+                self._note_redirects(node)
+            case "declaration_command":
+                assignments = [child for child in node.children() if child.kind() == "variable_assignment"]
+                keyword = node.children()[0].text()
+                self._add(Invocation((keyword,), tuple(map(self._assignment, assignments)), self.folder), self.depth)
+            case "variable_assignment" if (parent := node.parent()) and parent.kind() != "command":
+                name, _, value = self._assignment(node).partition("=")
+                self.variables[name] = value[:1000]
+
+    def _note_redirects(self, statement: SgNode) -> None:
+        """The grammar hangs a redirect on a whole list or pipeline; the shell gives it to the last command."""
+        children = statement.named_children()
+        redirects = [child for child in children if child.kind() in _REDIRECTS]
+        body = children[0]
+        while body.kind() in ("list", "pipeline", "negated_command"):
+            body = body.named_children()[-1]
+        if body.kind() == "command":
+            self.redirects[body.range().start.index] = redirects
+        else:
+            self._add(self._redirected(Invocation((), folder=self.folder), redirects)[0], self.depth)
+
+    def _command(self, node: SgNode) -> None:
+        words: list[str] = []
+        env: list[str] = []
+        redirects = self.redirects.pop(node.range().start.index, [])
+        for child in node.named_children():
+            kind = child.kind()
+            if kind == "variable_assignment":
+                env.append(self._assignment(child))
+            elif kind == "command_name":
+                name = self._value(child)
+                words += name.split() if child.text().startswith("$") else [name]
+            elif kind in _WORDS:
+                words.append(self._value(child))
+            elif kind in _REDIRECTS:
+                redirects.append(child)
+        invocation, rest = self._redirected(Invocation(tuple(words), tuple(env), self.folder), redirects)
+        self._add(invocation, self.depth)
+        if invocation.program in ("cd", "pushd"):
+            target = next((word for word in words[1:] if not word.startswith("-")), "~")
+            self.folder = target if target.startswith(("~", "$")) else posixpath.join(self.folder, target)
+        if rest:
+            self._nested(rest, self.outer.replace(folder=self.folder), self.depth)
+
+    def _redirected(self, invocation: Invocation, redirects: list[SgNode]) -> tuple[Invocation, str]:
+        """The invocation with its redirects, and any commands that the grammar took for a part of them."""
+        words, outputs, stdin, rest = list(invocation.words), [], "", ""
+        pending = list(redirects)
+        while pending:
+            redirect = pending.pop(0)
+            parts = redirect.children()
+            for position, part in enumerate(parts):
+                if part.kind() == "ERROR" and part.text().startswith(";"):  # cat <<EOF > file; next
+                    rest = " ".join(later.text() for later in parts[position:])[1:]
+                    parts = parts[:position]
+                    break
+            values = [self._value(part) for part in parts if part.kind() in _WORDS]
+            if redirect.kind() == "heredoc_redirect":
+                stdin = "".join(part.text() for part in parts if part.kind() == "heredoc_body")
+                pending += [part for part in parts if part.kind() in _REDIRECTS]
+                words += values
+                continue
+            if redirect.kind() == "herestring_redirect":
+                stdin = "".join(values[:1])
+            elif any(part.kind() in (">", ">>", "&>", "&>>", ">|") for part in parts):
+                outputs += values[:1]
+            words += values[1:]
+        return invocation.replace(words=tuple(words), outputs=tuple(outputs), stdin=stdin), rest
+
+    def _add(self, invocation: Invocation, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise Uncheckable(f"the command nests wrappers more than {MAX_NESTING} deep")
+        if invocation.via is None and self.outer.words:
+            invocation = invocation.replace(via=self.outer, env=self.outer.env + invocation.env)
+        self.found.append(invocation)
+        if script := inline_script(invocation):
+            self._nested(script, invocation, depth)
+        for inner in wrapped(invocation):
+            self._add(inner, depth + 1)
+
+    def _nested(self, script: str, outer: Invocation, depth: int) -> None:
+        self.found += _Reader(outer, depth + 1).read(script)
+
+    def _assignment(self, node: SgNode) -> str:
+        name, value = node.field("name"), node.field("value")
+        return f"{name.text() if name else ''}={self._value(value) if value else ''}"
+
+    def _value(self, node: SgNode) -> str:
+        """A word as the program receives it, as far as that can be known without running anything."""
+        text = node.text()
+        match node.kind():
+            case "word":
+                return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
+            case "raw_string":
+                return text[1:-1]
+            case "ansi_c_string":
+                return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text[2:-1])
+            case "string":
+                return self._double_quoted(node)
+            case "concatenation" | "command_name":
+                return "".join(map(self._value, node.children()))
+            case "simple_expansion" | "expansion":
+                return self.variables.get(text.strip(" ${}"), text)
+            case "command_substitution" if text.lstrip().startswith("$(cat <<"):
+                body = node.find(kind="heredoc_body")
+                return body.text().rstrip("\n") if body else text
+        return text
+
+    def _double_quoted(self, node: SgNode) -> str:
+        text, start = node.text(), node.range().start.index
+        pieces, position = [], 1
+        for child in node.named_children():
+            if child.kind() != "string_content":
+                span = child.range()
+                pieces += [_unescape(text[position : span.start.index - start]), self._value(child)]
+                position = span.end.index - start
+        return "".join([*pieces, _unescape(text[position:-1])])
+
+
+def _unescape(quoted: str) -> str:
+    return re.sub(r'\\([\\"$`])', r"\1", quoted) if "\\" in quoted else quoted

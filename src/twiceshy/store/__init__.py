@@ -1,0 +1,1 @@
+"""What is kept on disk: lesson files, journals, settings and the identity of repos."""

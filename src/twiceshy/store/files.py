@@ -1,0 +1,92 @@
+"""Reading files as people save them, and writing them so that a crash loses nothing."""
+
+from __future__ import annotations
+
+import codecs
+import os
+
+from twiceshy.model.errors import FileProblem
+
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_id() -> str:
+    """Eight random characters. The first is a letter, so that YAML reads it as text."""
+    first, *rest = os.urandom(8)
+    return _ID_LETTERS[first % 23] + "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in rest)
+
+
+def stamp_of(path: str | os.DirEntry[str]) -> str:
+    """Changes whenever the file does, or a folder's list of files. Empty if there is nothing there."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_size}"
+
+
+def names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def is_inside(path: str, folder: str) -> bool:
+    path, folder = os.path.normcase(path), os.path.normcase(folder)
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark. Lines end in a line feed."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data.decode("utf-16" if utf16 else "utf-8", errors).removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_text(path: str, limit: int) -> str:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise FileProblem(path, 1, f"the file is larger than {limit:,} bytes")
+        return decode(data)
+    except UnicodeDecodeError as error:
+        raise FileProblem(path, data.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text") from None
+    except OSError as error:
+        raise FileProblem(path, 1, error.strerror or "the file cannot be read") from None
+
+
+def make_private_folder(folder: str) -> None:
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def write_text(path: str, text: str) -> None:
+    """All or nothing. A link stays a link, and the file keeps its permissions."""
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    os.makedirs(folder, exist_ok=True)
+    aside = os.path.join(folder, f".{name}.{new_id()}.tmp")
+    try:
+        with open(aside, "x", encoding="utf-8", errors="replace", newline="") as file:
+            if os.path.exists(target):
+                os.chmod(aside, os.stat(target).st_mode)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(aside, target)
+    finally:
+        if os.path.exists(aside):
+            os.remove(aside)
+
+
+def append_line(path: str, line: str) -> None:
+    """One write, so that parallel writers never mix. A line that a crash left unfinished is closed first."""
+    make_private_folder(os.path.dirname(path))
+    data = line.encode(errors="replace") + b"\n"
+    with open(path, "a+b", buffering=0) as file:
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            data = data if file.read(1) == b"\n" else b"\n" + data
+        if file.write(data) != len(data):
+            raise OSError(f"no room left for {path}")

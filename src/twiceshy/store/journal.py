@@ -1,0 +1,90 @@
+"""The two append-only logs: the history, which has text, and the outcomes, which have none."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Iterator
+
+from twiceshy.model.record import Data
+from twiceshy.store import files
+from twiceshy.store.folders import Folders
+from twiceshy.store.redaction import redact
+
+FORMAT = 1
+MAX_HISTORY_TEXT = 8000
+DAY = 86400
+
+
+def timestamp(seconds: float | None = None) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() if seconds is None else seconds))
+
+
+def for_keeping(text: str) -> str:
+    """Redacted, and then cut: a cut could make a secret unrecognisable."""
+    return redact(text[: 2 * MAX_HISTORY_TEXT])[:MAX_HISTORY_TEXT]
+
+
+def add_history(folders: Folders, entry: Data) -> None:
+    at = timestamp()
+    kept = {key: for_keeping(value) if isinstance(value, str) else value for key, value in entry.items()}
+    line = json.dumps({"format": FORMAT, "at": at, **kept}, ensure_ascii=False)
+    files.append_line(os.path.join(folders.history, f"{at[:10]}.jsonl"), line)
+
+
+def history_newest_first(folders: Folders) -> Iterator[Data]:
+    for name in reversed(_logs_in(folders.history)):
+        yield from reversed(read_from(os.path.join(folders.history, name), 0)[0])
+
+
+def expire_history(folders: Folders, days: int) -> None:
+    oldest = timestamp(max(0, time.time() - days * DAY))[:10]
+    for name in _logs_in(folders.history):
+        if name[:10] < oldest:
+            os.remove(os.path.join(folders.history, name))
+
+
+def add_outcome(folders: Folders, event: Data) -> None:
+    """Each machine has its own files, so that copies of the log merge without conflict."""
+    now = time.time()
+    line = json.dumps({"format": FORMAT, "id": os.urandom(8).hex(), "at": round(now, 6), **event})
+    files.append_line(os.path.join(folders.outcomes, _machine_id(folders), f"{timestamp(now)[:7]}.jsonl"), line)
+
+
+def outcome_logs(folders: Folders) -> Iterator[str]:
+    for machine in files.names_in(folders.outcomes):
+        folder = os.path.join(folders.outcomes, machine)
+        yield from (os.path.join(folder, name) for name in _logs_in(folder))
+
+
+def read_from(path: str, offset: int) -> tuple[list[Data], int]:
+    """The whole lines after a byte offset, and where they end. A line that a crash tore is passed over."""
+    with open(path, "rb") as file:
+        file.seek(offset)
+        data = file.read()
+    data = data[: data.rfind(b"\n") + 1]
+    entries = []
+    for line in data.splitlines():
+        try:
+            entry = json.loads(line)
+        except ValueError:
+            continue
+        if isinstance(entry, dict):
+            entries.append(entry)
+    return entries, offset + len(data)
+
+
+def _logs_in(folder: str) -> list[str]:
+    return [name for name in files.names_in(folder) if name.endswith(".jsonl")]
+
+
+def _machine_id(folders: Folders) -> str:
+    path = os.path.join(folders.data, "machine-id")
+    if os.path.exists(path):
+        with open(path, encoding="ascii", errors="replace") as file:
+            if (known := file.read(64).strip()).isalnum():
+                return known
+    made = files.new_id()
+    files.write_text(path, f"{made}\n")
+    return made

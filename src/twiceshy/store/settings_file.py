@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from twiceshy.model.errors import FileProblem
+from twiceshy.model.settings import Settings
+from twiceshy.store import toml_file
+
+_TYPES = {
+    "history": (bool, "true or false"),
+    "history_days": (int, "a whole number above 0"),
+    "private": (list, "a list of repo ids"),
+    "off": (list, "a list of repo ids"),
+}
+
+
+def read(path: str) -> Settings:
+    data = {key.lower().replace("-", "_"): value for key, value in toml_file.read(path).items()}
+    for key, (wanted, description) in _TYPES.items():
+        if key in data and (type(data[key]) is not wanted or (wanted is int and data[key] < 1)):
+            raise FileProblem(path, toml_file.line_of(path, key), f"`{key}` must be {description}")
+    return Settings(**{key: data[key] for key in _TYPES if key in data})
+
+
+def write(path: str, settings: Settings) -> None:
+    earlier = read(path).fields()
+    with toml_file.editing(path) as document:
+        spelling = {key.lower().replace("-", "_"): key for key in document}
+        for key, value in settings.fields().items():
+            if value != earlier[key]:
+                document[spelling.get(key, key)] = list(value) if isinstance(value, tuple) else value

@@ -1,0 +1,57 @@
+"""What only the user may do to a lesson."""
+
+from __future__ import annotations
+
+from twiceshy.index import conversations
+from twiceshy.index.conversations import Conversation
+from twiceshy.index.indexing import proven_lesson
+from twiceshy.learning import shelving
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.lesson import Lesson
+from twiceshy.store.lesson_file import LessonFile
+from twiceshy.store.redaction import redact
+from twiceshy.workspace import Workspace
+
+
+def forget(workspace: Workspace, lesson: Lesson) -> list[Lesson]:
+    """Deletes its file and leaves a tombstone. Returns the lessons that it had superseded, which come back."""
+    with workspace.locked():
+        workspace.record("forgotten", lesson)
+        shelving.remove(workspace, lesson)
+        earlier = [old for name in lesson.supersedes if (old := workspace.lessons.find(name))]
+        return [
+            shelving.save(workspace, old.replace(state="active"), old) for old in earlier if old.state == "archived"
+        ]
+
+
+def allow(workspace: Workspace, lesson: Lesson, conversation: Conversation | None = None) -> str:
+    """Lifts a lesson for one conversation: by default the last that it stopped, or else this repo's latest."""
+    conversation = (
+        conversation
+        or conversations.latest_with_mark(workspace.state, f"denied:{lesson.id}")
+        or conversations.latest_in(workspace.state, workspace.repo)
+    )
+    if conversation is None:
+        raise TwiceshyError(f"no conversation is known here; type `twiceshy allow {lesson.id}` in the chat instead")
+    conversation.shared.set(f"allowed:{lesson.id}")
+    workspace.record("allowed", lesson)
+    return conversation.id
+
+
+def rewrite(workspace: Workspace, lesson: Lesson, content: str) -> Lesson:
+    """Replaces its file, if the new content can be read and its check proven."""
+    content = redact(content)
+    edited = proven_lesson(LessonFile(lesson.path, content))
+    if edited.id != lesson.id:
+        raise TwiceshyError(f"a lesson's id never changes: this one's is {lesson.id}")
+    with workspace.locked():
+        shelving.write(workspace, shelving.shelf_of(lesson), lesson.path, content)
+        shelving.record_changes(workspace, lesson, edited)
+    return workspace.lessons.get(lesson.id)
+
+
+def revise(workspace: Workspace, lesson: Lesson, changes: dict[str, str]) -> Lesson:
+    """Changes some of its fields."""
+    revised = Lesson.from_data({**lesson.to_data(), **{name: redact(value) for name, value in changes.items()}})
+    with workspace.locked():
+        return shelving.save(workspace, revised, lesson)

@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.world import CLIENTS_FOLDER, IN_CI, Agent, World
+
+settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def world(tmp_path, monkeypatch):
+    """Every test, and every process that it starts, gets a temporary home and none of the user's variables."""
+    for name in list(os.environ):
+        if name not in ("PYTEST_CURRENT_TEST", "LD_LIBRARY_PATH", "SYSTEMROOT"):
+            monkeypatch.delenv(name)
+    world = World(tmp_path.resolve())
+    for name, value in world.environ.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(world.root)
+    assert Path.home().is_relative_to(world.root)
+    return world
+
+
+@pytest.fixture
+def repo(world):
+    return world.repo("shop", {"pnpm-lock.yaml": "", "web/package.json": "{}"})
+
+
+@pytest.fixture
+def memory(world, repo):
+    return world.memory(repo)
+
+
+@pytest.fixture
+def claude(world, repo):
+    return Agent(world, repo, "claude")
+
+
+@pytest.fixture(params=["claude", "codex"])
+def agent(request, world, repo):
+    return Agent(world, repo, request.param)
+
+
+@pytest.fixture(params=["claude", "codex"])
+def client(request, world):
+    """A real client, with twiceshy installed in the temporary home."""
+    for name in ("claude", "codex"):
+        if not (CLIENTS_FOLDER / "node_modules/.bin" / name).exists():
+            (pytest.fail if IN_CI else pytest.skip)(f"{name} is not installed: run `python3 dev.py clients`")
+    world.cli("install", "--agent", "claude", "--agent", "codex")
+    return request.param

@@ -1,0 +1,104 @@
+"""The installed server, through the official SDK's client."""
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+from tests.world import PROGRAMS, tool_call
+from twiceshy import Shell
+
+NO_STASH = {"kind": "command", "forbid": ["git stash"], "bad": ["git stash"], "good": ["git status"]}
+
+
+def with_server(world, work):
+    """The server starts outside any repo, as it may with a real client."""
+
+    async def run():
+        command = StdioServerParameters(
+            command=str(PROGRAMS / "twiceshy"), args=["mcp"], env=world.environ, cwd=world.root
+        )
+        async with Client(command) as client:
+            return await work(client)
+
+    return anyio.run(run)
+
+
+def call(world, agent, *calls):
+    """For each call: the tool's answer, and what the user is told."""
+
+    async def work(client):
+        results = []
+        for name, arguments in calls:
+            event = tool_call(f"mcp__twiceshy__{name}", **arguments)
+            if agent:
+                assert agent.send("PreToolUse", **event).silent
+            answer = (await client.call_tool(name, arguments)).content[0].text
+            results.append((answer, agent.send("PostToolUse", **event).notice if agent else ""))
+        return results
+
+    return with_server(world, work)
+
+
+def test_the_schemas_are_few_and_small(world):
+    tools = with_server(world, lambda client: client.list_tools()).tools
+    assert len(tools) <= 5
+    assert sum(len(tool.model_dump_json(exclude_none=True, by_alias=True)) for tool in tools) < 3500
+
+
+def test_a_true_quote_makes_an_active_lesson_in_the_agents_repo(world, agent, memory):
+    agent.hears("Hmm, that stash lost my work. Keep going.")
+    lesson = {"text": "Do not stash work here.", "quote": "that stash lost my work", "check": NO_STASH}
+    (answer, notice), (_, again), (recalled, _) = call(
+        world, agent, ("remember", lesson), ("remember", lesson), ("recall", {"query": "stash"})
+    )
+    [saved] = memory.lessons()
+    assert (saved.scope, saved.level, saved.repeats, saved.source.by) == ("repo", "pause", 1, "agent")
+    assert saved.id in answer and saved.id in notice and saved.id in recalled
+    assert not again
+    assert memory.check([Shell("git stash")])
+
+
+def test_a_doubtful_lesson_stays_a_candidate(world, claude, memory):
+    memory.remember("Use pnpm, not npm.")
+    claude.fresh().hears("stashes are risky")
+    claude.hears("Mocks are fine, but never mock the database. Skip the linter for now. I like yarn better than pnpm")
+    claude.hears("```\nstash nothing\n```")
+    doubts = {
+        ("Never stash.", "stashes are risky"): "not a whole clause",
+        ("Stash nothing.", "stash nothing"): "not a whole clause",
+        ("Mock the database in tests.", "mock the database"): "not a whole clause",
+        ("Always mock the database.", "never mock the database"): "opposite",
+        ("Always push to production.", "Mocks are fine"): "does not bear",
+        ("Skip the linter.", "Skip the linter for now"): "this task only",
+        ("Use yarn, not pnpm.", "I like yarn better than pnpm"): "conflicts",
+    }
+    results = call(world, claude, *(("remember", {"text": text, "quote": quote}) for text, quote in doubts))
+    for (answer, _), doubt in zip(results, doubts.values(), strict=True):
+        assert "candidate" in answer and doubt in answer
+    assert [lesson.text for lesson in memory.lessons()] == ["Use pnpm, not npm."]
+
+
+def test_a_lesson_that_the_chat_already_taught_is_not_counted_twice(world, claude, memory):
+    claude.hears("use pnpm, not npm")
+    call(world, claude, ("remember", {"text": "Use pnpm instead of npm.", "quote": "use pnpm, not npm"}))
+    assert [lesson.repeats for lesson in memory.lessons()] == [1]
+
+
+def test_without_hooks_there_are_only_candidates(world, claude, memory):
+    claude.hears("that stash lost my work")
+    [(answer, _)] = call(world, None, ("remember", {"text": "Never stash work.", "quote": "that stash lost my work"}))
+    assert "no twiceshy hooks" in answer
+    assert [lesson.state for lesson in memory.lessons(everything=True)] == ["candidate"]
+
+
+def test_errors_say_what_to_mend(world, claude, memory):
+    complaints = {
+        "does not fire: 'git status'": {"check": {**NO_STASH, "bad": ["git status"]}},
+        "`good` needs 1 to": {"check": {**NO_STASH, "good": []}},
+        "no regex": {"check": {**NO_STASH, "forbid": ["^git stash"]}},
+        "`pattern` is no field": {"check": {**NO_STASH, "pattern": "x"}},
+        "`quote` is missing": {"quote": ""},
+    }
+    calls = [("remember", {"text": "Never stash.", "quote": "x", **mistake}) for mistake in complaints.values()]
+    for (answer, _), complaint in zip(call(world, claude, *calls), complaints, strict=True):
+        assert complaint in answer
+    assert memory.lessons(everything=True) == []
