@@ -5,10 +5,11 @@ It always exits 0 and prints one JSON object or nothing, since a client takes ot
 
 from __future__ import annotations
 
+import _thread
+import gc
 import json
 import os
 import sys
-import threading
 
 from twiceshy.agents import CLIENTS, adapter_for
 from twiceshy.loop import respond
@@ -24,11 +25,11 @@ MAX_PAYLOAD_SIZE = 20_000_000
 
 
 def main() -> None:
+    gc.disable()  # the process ends long before garbage matters
     call = _Call(sys.argv[1:])
-    # A daemon thread does the work, so that this one can answer for it when time is up.
-    worker = threading.Thread(target=call.work, daemon=True)
-    worker.start()
-    worker.join(DEADLINE)
+    # Another thread does the work, so that this one can answer for it when time is up. `threading` is slow to import.
+    _thread.start_new_thread(call.work, ())
+    call.running.acquire(timeout=DEADLINE)
     answer = call.failure(f"it took over {DEADLINE:.0f} seconds") if call.answer is None else call.answer
     try:
         if answer:
@@ -43,6 +44,8 @@ class _Call:
         self.conversation = ""
         self.folders: Folders | None = None
         self.answer: Data | None = None
+        self.running = _thread.allocate_lock()
+        self.running.acquire()
 
     def work(self) -> None:
         try:
@@ -50,6 +53,8 @@ class _Call:
         except BaseException as error:  # also a panic in a parser, which is no Exception
             cause = str(error) if isinstance(error, TwiceshyError | OSError) else f"{type(error).__name__}: {error}"
             self.answer = self.failure(cause)
+        finally:
+            self.running.release()
 
     def failure(self, cause: str) -> Data:
         """Tells the user, once a conversation, and lets the work go on."""

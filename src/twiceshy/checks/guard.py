@@ -23,14 +23,22 @@ def objection(scene: Scene, folders: Folders) -> str:
     kept.append(os.path.join(scene.checkout.root, TEAM_FOLDER))
     if not isinstance(scene.action, Shell):
         return _ONLY_THE_USER if _any_inside(scene.paths, kept) else ""
-    # Most commands are cleared without a parse. The store's folder bears our name, unless the user moved it.
-    moved_to = "" if "twiceshy" in os.path.basename(folders.data) else os.path.basename(os.path.dirname(folders.data))
-    text = scene.action.command.lower().translate({ord(mark): None for mark in "'\"\\"})
-    named = "twiceshy" in text or (moved_to and moved_to.lower() in text)
-    if not named and not any(is_inside(scene.cwd, folder) for folder in kept):
+    if not _may_name_store(scene.action.command, scene.cwd, folders) and not _any_inside([scene.cwd], kept):
         return ""
     denied = any(_speaks_as_user(each) or _touches(each, scene.cwd, kept) for each in scene.invocations)
     return _ONLY_THE_USER if denied else ""
+
+
+def _may_name_store(command: str, cwd: str, folders: Folders) -> bool:
+    """Clears most commands without a parse. The store's folders bear our name, unless the user has moved them."""
+    spellings = ["twiceshy"]
+    if "twiceshy" not in os.path.basename(folders.data):
+        home = os.path.dirname(folders.data)
+        spellings += [home, *(f"{os.path.basename(home)}/{name}" for name in ("data", "cache"))]
+        spellings += [f"{start}/{os.path.basename(home)}" for start in ("~", "$HOME", "..")]
+        spellings += [os.path.basename(home)] if os.path.dirname(home) == cwd else []
+    text = command.lower().replace("'", "").replace('"', "")
+    return any(spelling.lower() in text for spelling in spellings)
 
 
 def _speaks_as_user(invocation: Invocation) -> bool:
@@ -62,4 +70,4 @@ def _touches(invocation: Invocation, cwd: str, kept: list[str]) -> bool:
 
 
 def _any_inside(paths: list[str], folders: list[str]) -> bool:
-    return any(is_inside(os.path.realpath(path), folder) for path in paths for folder in folders)
+    return any(is_inside(path, folder) for path in map(os.path.realpath, paths) for folder in folders)

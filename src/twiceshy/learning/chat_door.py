@@ -107,6 +107,8 @@ def _addresses_the_agent(text: str) -> bool:
         and re.match(r" (?!pass)\w+(?:ed|[^s]s)\b", lead[marker.end() :])
     ):
         return False  # "npm never worked", "it always fails"
+    if len(words) <= 5 and words[-2:-1] == ["you"] and words[-1] in ("can", "should", "must"):
+        return True
     return all(word in _ADDRESS or word in tools.SUBCOMMANDS or word in ("banned", "forbidden") for word in words)
 
 
@@ -118,5 +120,6 @@ def _tidied(text: str, draft: Draft) -> str:
     """A sentence that can be understood without the conversation."""
     text = text.rstrip(" .!,")
     if draft.implied:
+        text = text.removesuffix(" instead")
         text = f"{text}, not `{draft.implied}`" if draft.check.instead else f"Never run `{draft.implied}`"
     return f"{text if text.split()[0].strip(',') in tools.SUBCOMMANDS else text[0].upper() + text[1:]}."

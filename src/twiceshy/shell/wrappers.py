@@ -35,6 +35,7 @@ _WRAPPERS = {
         "nohup": "",
         "setsid": "",
         "caffeinate": "-t -w",
+        "wsl": "-d -u --distribution --user --cd",
         "corepack": "",
         "cross-env": "",
         "npx": _PACKAGE_OPTIONS,

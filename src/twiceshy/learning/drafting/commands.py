@@ -59,6 +59,9 @@ def draft(directive: Directive, recent: Sequence[str]) -> Draft | None:
     mentions = Mentions(directive, recent)
     favoured = [found for part in directive.with_role("favour") if (found := _favoured(part, mentions)).commands]
     instead = next((command for listing in favoured for command in listing.commands), "")
+    if not instead and (named := re.search(rf"(?i)\buse ({SPAN})", " ".join(_wishes(directive)))):
+        unknown = directive.unmask(named[1])  # a command if what it replaces turns out to be one
+        instead = unknown if re.fullmatch(r"[a-z][\w-]*", unknown) else ""
     forbid: list[str] = []
     unless: list[str] = []
     exact, implied = True, ""
@@ -77,7 +80,7 @@ def draft(directive: Directive, recent: Sequence[str]) -> Draft | None:
             exact &= not (patterns and condition and not excused)
     if not forbid:
         forbid, unless, implied = _from_requirement(directive, mentions, favoured)
-    return _assembled(directive, forbid, unless, instead, exact, implied) if forbid else None
+    return _assembled(forbid, unless, instead, exact, implied) if forbid else None
 
 
 def bans_everyday_work(check: Check) -> bool:
@@ -95,6 +98,10 @@ def context_for(check: Check) -> Context:
     chosen = [marker for tool in banned for marker in tools.family_of(tool).get(tool, ())]
     others = [marker for tool in banned for markers in tools.family_of(tool).values() for marker in markers]
     return Context(unless=tuple(chosen), despite=tuple(dict.fromkeys(m for m in others if chosen and m not in chosen)))
+
+
+def _wishes(directive: Directive) -> list[str]:
+    return [f"{part.marker} {part.body}" for part in directive.with_role("favour")]
 
 
 def _favoured(part: Part, mentions: Mentions) -> Listing:
@@ -163,7 +170,7 @@ def _from_requirement(
     directive: Directive, mentions: Mentions, favoured: list[Listing]
 ) -> tuple[list[str], list[str], str]:
     """What a sentence bans by asking for something: (patterns, exceptions, the part that it left unsaid)."""
-    wishes = " ".join(f"{part.marker} {part.body}" for part in directive.with_role("favour"))
+    wishes = " ".join(_wishes(directive))
     if re.search(rf"(?i)\b(?:{_OPEN} (?:a |all )?draft {_PR}|{_PR} (?:\w+ ){{0,3}}(?:as|in) (?:a )?draft)", wishes):
         return ["gh pr create"], ["gh pr create --draft"], ""
     named = mentions.anywhere(wishes) or [command for listing in favoured for command in listing.commands]
@@ -195,9 +202,7 @@ def _rivals_of(commands: list[str], mentions: Mentions, insists: bool) -> tuple[
     return [name for rival in rivals for name in (rival, *tools.SAME_PROGRAM.get(rival, ()))], [], "".join(ran)
 
 
-def _assembled(
-    directive: Directive, forbid: list[str], unless: list[str], instead: str, exact: bool, implied: str
-) -> Draft | None:
+def _assembled(forbid: list[str], unless: list[str], instead: str, exact: bool, implied: str) -> Draft | None:
     forbid = [pattern for pattern in dict.fromkeys(forbid) if pattern != instead or unless]
     if instead.startswith("-"):
         forbid = [pattern for pattern in forbid if not pattern.endswith(instead)]
