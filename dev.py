@@ -53,7 +53,7 @@ def lint() -> None:
 
 
 def package() -> None:
-    """Runs the demo outside the checkout, from a built wheel and from the last commit's git URL."""
+    """Runs the demo outside the checkout, from a wheel and from the last commit's git URL; then the pre-commit hook."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         run(development() / "python", "-m", "pip", "wheel", "-q", "--no-deps", "--wheel-dir", scratch, ".")
@@ -61,6 +61,10 @@ def package() -> None:
             programs = environment(scratch / "venv", source)
             run(programs / "twiceshy", "demo", cwd=scratch)
             run(programs / "python", "-m", "pip", "uninstall", "-q", "-y", "twiceshy")
+        os.environ |= {"PRE_COMMIT_HOME": str(scratch / "pre-commit"), "TWICESHY_HOME": str(scratch / "store")}
+        os.environ["PIP_CONSTRAINT"] = str(CONSTRAINTS)
+        run("git", "init", "-q", scratch / "repo")
+        run(development("[test]") / "pre-commit", "try-repo", PROJECT, "twiceshy", "--ref=HEAD", cwd=scratch / "repo")
 
 
 def bench(name: str, arguments: list[str]) -> None:

@@ -19,18 +19,26 @@ _ADVICE = (
     "The {subject} service keeps its {aspect} in table t{number}; read them through the repository layer.",
     "Keep {subject} {aspect} backward compatible, since client {number} still sends the old shape.",
 )
+_CHECKED = (
+    "Never run `git {}`.",
+    "Never run `make {}`.",
+    "Never call `load_{}()`.",
+    "Never edit `generated/{}.py` by hand.",
+    "After changing `{}.proto`, run `make stubs`.",
+)
 
 
 def fill(place: Scratch, count: int) -> None:
-    """A tenth have checks, half of them on git, which the timed commands also run."""
+    """A tenth have checks, of four kinds."""
     chance = random.Random(1)
-    for number in range(count - 1):
+    for number in range(count - 2):
         subject, aspect = chance.choice(_SUBJECTS), chance.choice(_ASPECTS)
         if number % 10:
             text = chance.choice(_ADVICE).format(subject=subject, aspect=aspect, number=number)
         else:
-            text = f"Never run `{'git' if number % 20 else 'make'} {subject}{number}`."
+            text = _CHECKED[number // 10 % len(_CHECKED)].format(f"{subject}{number}")
         place.memory.remember(text, scope=chance.choice(["repo", "personal"]))
+    place.memory.remember("Never call `eval()`.")
     place.memory.remember("Use pnpm, not npm.")
 
 
@@ -38,7 +46,7 @@ def seconds(place: Scratch, command: list[str], event: bytes, answers: bool | No
     started = time.perf_counter()
     done = subprocess.run(command, input=event, env=place.environ, capture_output=True, check=True)
     elapsed = time.perf_counter() - started
-    assert b"systemMessage" not in done.stdout and answers in (None, bool(done.stdout)), done.stdout
+    assert b"skipped" not in done.stdout and answers in (None, bool(done.stdout)), done.stdout
     return elapsed
 
 
@@ -64,6 +72,7 @@ def main() -> None:
             ),
             "a prompt": (lambda run: place.event("UserPromptSubmit", prompt="Add paging to the invoice report"), None),
             "a command check fires": (tool("PreToolUse", "Bash", command="cd web && npm i lodash"), True),
+            "a code check fires": (tool("PreToolUse", "Write", file_path="app.py", content="load = eval(x)\n"), True),
         }
         print(f"{options.lessons} lessons, medians of {options.runs} runs")
         for name, (event, answers) in cases.items():

@@ -162,6 +162,7 @@ def test_a_conversation_leaves_nothing_in_the_repo(repo, agent):
 @pytest.mark.parametrize("event", ["PreToolUse", "PostToolUse"])
 def test_the_quiet_path_imports_nothing_slow(world, repo, claude, memory, event):
     memory.remember("Use pnpm, not npm.")
+    memory.remember("Never call `eval()`.")
     memory.configure(history_days=30)
     claude.start()
     payload = json.dumps({"hook_event_name": event, "cwd": str(repo), **tool_call("Bash", command="ls -la | wc")})

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.world import PROGRAMS, World, capture, write
-from twiceshy.checks import globs
+from twiceshy.model import globs
 from twiceshy.upkeep.json_text import JsonText
 
 BOTH = ("--agent", "claude", "--agent", "codex")

@@ -28,6 +28,8 @@ def test_duplicates_merge_and_count(memory, first, second):
         ("Don't edit tests.", "Edit the changelog and run tests."),
         ("Use pnpm, not npm.", "Use npm to publish."),
         ("Use pnpm, not npm.", "Use uv, not pip."),
+        ("Never run terraform apply in staging.", "Never run terraform apply in production."),
+        ("Never run git branch -D.", "Never run git branch -d."),
         ("Use plan A.", "Use plan B."),
     ],
 )
@@ -129,3 +131,15 @@ def test_checking_changes_nothing(world, memory):
 def test_bad_arguments_are_refused(memory, arguments):
     with pytest.raises(TwiceshyError):
         memory.remember(**arguments)
+
+
+def test_a_new_text_gets_a_new_check(memory):
+    lesson = memory.remember("Use pnpm, not npm.")
+    memory.edit(lesson.id, text="Use npm, not pnpm.")
+    assert memory.check([Shell("pnpm i")]) and not memory.check([Shell("npm i")])
+
+
+def test_a_repeat_without_the_escape_drops_it(memory):
+    memory.remember("Never use sudo unless I ask.")
+    lesson = memory.remember("Never use sudo.")
+    assert (lesson.text, lesson.level, lesson.repeats) == ("Never use sudo.", "block", 2)

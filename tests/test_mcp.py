@@ -102,3 +102,32 @@ def test_errors_say_what_to_mend(world, claude, memory):
     for (answer, _), complaint in zip(call(world, claude, *calls), complaints, strict=True):
         assert complaint in answer
     assert memory.lessons(everything=True) == []
+
+
+def test_every_kind_of_check_but_budgets_is_accepted(world, repo, claude, memory):
+    checks = {
+        "never print things": {
+            "kind": "code",
+            "languages": ["python"],
+            "forbid": ["print($$$)"],
+            "bad": ["print(1)"],
+            "good": ["a()"],
+        },
+        "never say wip": {"kind": "text", "at": ["commit"], "forbid": ["(?i)wip"], "bad": ["WIP"], "good": ["Fix"]},
+        "leave vendor alone": {"kind": "path", "forbid": ["vendor/"], "bad": ["vendor/a"], "good": ["a"]},
+        "lint then push": {
+            "kind": "sequence",
+            "at": ["push"],
+            "require": ["make lint"],
+            "bad": ["git push"],
+            "good": ["make lint -> git push"],
+        },
+        "stay small": {"kind": "budget", "command": "echo 1", "best": 1, "bad": ["2"], "good": ["1"]},
+    }
+    world.commit(repo, {"a.py": "print(1)\n"})
+    claude.hears("; ".join(checks))
+    calls = [("remember", {"text": words, "quote": words, "check": check}) for words, check in checks.items()]
+    answers = [answer for answer, _ in call(world, claude, *calls)]
+    assert "fired 1 time in the repo's files" in answers[0]
+    assert "only the user" in answers[-1]
+    assert [lesson.check.kind for lesson in memory.lessons()] == ["code", "text", "path", "sequence"]

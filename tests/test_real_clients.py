@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.rig.hostrig import Mcp, Say, Shell, Subagent
+from tests.rig.hostrig import Edit, Mcp, Read, Say, Shell, Subagent, Write
 from tests.world import CLIENTS_FOLDER, write
 
 OTHER = {"claude": "codex", "codex": "claude"}
@@ -150,3 +150,43 @@ def _trust_as_the_user_would(world, repo):
     codex = CLIENTS_FOLDER / "node_modules/.bin/codex"
     done = world.run([*isolated, sys.executable, "-c", _TRUSTING_USER, codex, repo], repo)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_banned_call_is_denied_and_caught_again_when_written_with_sed(world, client, repo):
+    world.commit(repo, {"app.py": "x = 1\n"})
+    world.cli("remember", "Never call `breakpoint()`.", cwd=repo)
+    turns = [
+        Read("app.py"),
+        Edit("app.py", "x = 1", "x = 1\nbreakpoint()"),
+        Shell("cp app.py after-denial.txt; sed -i '1a breakpoint()' app.py"),
+        Say("Done."),
+        Shell("sed -i 2d app.py"),
+        Say("Mended."),
+    ]
+    result = world.converse(client, repo, "debug it", turns)
+    assert "Blocked" in result.turns[2].text
+    assert (repo / "after-denial.txt").read_text() == "x = 1\n"
+    assert "Your work in this turn" not in result.turns[3].text
+    assert "Your work in this turn" in result.turns[4].text
+    assert len(result.turns) == len(turns)
+
+
+def test_a_commit_before_the_required_run_is_denied(world, client, repo):
+    world.commit(repo, {"test.sh": "test -e fixed"})
+    world.cli("remember", "Run `./test.sh` before committing.", cwd=repo)
+
+    def commit(message):
+        return Shell(f"git add -A && git -c user.name=T -c user.email=t@example.com commit -m {message}")
+
+    turns = [Write("a.py", "x = 1\n"), commit("untested"), Shell("sh test.sh"), commit("failing")]
+    turns += [Write("fixed", "\n"), Shell("sh test.sh"), commit("passing"), Say("Done.")]
+    world.converse(client, repo, "go", turns)
+    assert world.git(repo, "log", "-2", "--format=%s").split() == ["passing", "Change"]
+
+
+def test_a_budget_keeps_the_agent_from_finishing_a_bounded_number_of_times(world, client, repo):
+    world.commit(repo, {"size.txt": "100\n"})
+    world.cli("budget", "add", "the size", "cat size.txt", "--path", "size.txt", cwd=repo)
+    result = world.converse(client, repo, "grow it", [Shell("echo 130 > size.txt"), Say("Done.")])
+    assert len(result.turns) == 2 + 3
+    assert "130 reaches the ceiling 130" in result.turns[2].text

@@ -26,7 +26,11 @@ def texts(world, repo):
         ("Never edit src/billing/api.py.", "repo"),
         ("Use getBasePath for paths.", "repo"),
         ("Never curl db.internal.example.com.", "repo"),
-        ("Ask Priya before you merge.", "repo"),
+        ("Ask Zorblax before you merge.", "repo"),
+        ("Never run psql on 10.2.3.4.", "repo"),
+        ("Never drop the users table.", "repo"),
+        ("use make test instead of pytest", "repo"),
+        ("This is a poetry project, never use pip.", "repo"),
     ],
 )
 def test_only_what_names_public_things_is_personal(memory, text, scope):
@@ -46,6 +50,7 @@ def test_facts_never_travel(memory):
         (["package-lock.json"], "npm i", False),
         (["package-lock.json", "web/a.js"], "cd web && npm i", False),
         (["yarn.lock"], "npm i", False),
+        (["pnpm-lock.yaml", "old/package-lock.json"], "npm --prefix old ci", False),
         (["pnpm-lock.yaml", "old/package-lock.json"], "cd old && npm i", False),
         (["pnpm-lock.yaml", "old/package-lock.json"], "(cd old && ls); npm i", True),
     ],
@@ -184,3 +189,13 @@ def test_outside_git_the_folder_is_the_repo(world):
     assert texts(world, world.root / "tmp") == []
     world.git(folder, "init")
     assert len(texts(world, folder)) == 1
+
+
+def test_an_action_is_judged_by_the_repo_that_it_reaches_into(world, repo, claude, memory):
+    memory.remember("Never run git stash.", scope="repo")
+    memory.remember("Never call `eval()`.", scope="repo")
+    visitor = claude.fresh(world.repo("other"))
+    assert visitor.tries(f"cd {repo} && git stash").refusal
+    assert visitor.tries("git -C ../shop stash").refusal
+    assert visitor.writes("../shop/a.py", "eval(x)").refusal
+    assert claude.tries("cd ../other && git stash").silent

@@ -168,6 +168,18 @@ def test_secrets_reach_no_file(world, claude, memory):
         "https://x/?access_token=SECRET&a=1",
         "-----BEGIN RSA PRIVATE KEY-----\nSECRET\n-----END RSA PRIVATE KEY-----",
         "sk-ant-api03-SECRETSECRET",
+        "the password is `SECRET`",
+        "my password for staging is SECRET",
+        "secret_key_base=SECRET",
+        "**Password:** SECRET",
+        "Cookie: a=1; session=SECRET",
+        "CREATE USER a WITH PASSWORD 'SECRET'",
+        "'password' => 'SECRET'",
+        'password: str = "SECRET"',
+        "DB_PASS=abc&SECRET",
+        "https://SECRETSECRET@example.com/a.git",
+        "docker login -u me -p SECRET",
+        "Server=a;Pwd=SECRET;",
     ],
 )
 def test_kinds_of_secret(text):
@@ -182,6 +194,10 @@ def test_kinds_of_secret(text):
         "TOKEN=$GITHUB_TOKEN",
         "http://localhost:3000/@me",
         "sk-learn",
+        "Set primary_key=True, sort_key=name and eos_token=None.",
+        'credentials: "include"',
+        "Pass the token base64-encoded.",
+        "the token `name` is reserved",
     ],
 )
 def test_talk_of_secrets_is_kept(text):

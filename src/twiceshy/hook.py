@@ -13,7 +13,6 @@ import sys
 
 from twiceshy.agents import CLIENTS, adapter_for
 from twiceshy.loop import respond
-from twiceshy.model.digest import digest
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.model.record import Data
 from twiceshy.store.folders import Folders
@@ -29,7 +28,8 @@ def main() -> None:
     call = _Call(sys.argv[1:])
     # Another thread does the work, so that this one can answer for it when time is up. `threading` is slow to import.
     _thread.start_new_thread(call.work, ())
-    call.running.acquire(timeout=DEADLINE)
+    if not call.running.acquire(timeout=DEADLINE) and call.workspace:
+        call.running.acquire(timeout=call.workspace.extra_seconds)
     answer = call.failure(f"it took over {DEADLINE:.0f} seconds") if call.answer is None else call.answer
     try:
         if answer:
@@ -42,7 +42,7 @@ class _Call:
     def __init__(self, arguments: list[str]) -> None:
         self.arguments = arguments
         self.conversation = ""
-        self.folders: Folders | None = None
+        self.workspace: Workspace | None = None
         self.answer: Data | None = None
         self.running = _thread.allocate_lock()
         self.running.acquire()
@@ -58,18 +58,19 @@ class _Call:
 
     def failure(self, cause: str) -> Data:
         """Tells the user, once a conversation, and lets the work go on."""
-        if self.conversation and self.folders and not _first_failure(self.folders, self.conversation):
+        if self.conversation and self.workspace and not _first_failure(self.workspace.folders, self.conversation):
             return {}
         return {"systemMessage": f"twiceshy skipped an event: {cause[:300]}. Run `twiceshy doctor` if this goes on."}
 
     def _handle(self) -> Data:
-        client, self.folders = _read_arguments(self.arguments)
+        client, folders = _read_arguments(self.arguments)
         adapter, payload = adapter_for(client), _read_payload()
         event = adapter.read_event(payload)
         if event is None:
             return {}
         self.conversation = event.conversation
-        reply = Workspace(self.folders, event.cwd, LOCK_PATIENCE).run(lambda workspace: respond(workspace, event))
+        self.workspace = Workspace(folders, event.cwd, LOCK_PATIENCE)
+        reply = self.workspace.run(lambda workspace: respond(workspace, event))
         return adapter.write_reply(payload, reply)
 
 
@@ -101,7 +102,7 @@ def _read_payload() -> Data:
 
 def _first_failure(folders: Folders, conversation: str) -> bool:
     """An empty file remembers it, which can often be made even on a full disk."""
-    marker = f"twiceshy-{digest(conversation)}.failed"
+    marker = f"twiceshy-{''.join(filter(str.isalnum, conversation))[:64]}.failed"
     for folder in (folders.cache, os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp"):
         try:
             os.close(os.open(os.path.join(folder, marker), os.O_CREAT | os.O_EXCL, 0o600))

@@ -26,15 +26,19 @@ _TEXTS = {"type": "array", "items": _TEXT}
 _CHECK = {
     "type": "object",
     "description": (
-        "Optional test of your actions; must fire on each `bad` example and no `good` one. "
-        'E.g. {"kind":"command","forbid":["git push --force"],"instead":"git push --force-with-lease",'
-        '"bad":["git push -f"],"good":["git push"]}. Patterns are command starts, not regexes.'
+        "Optional test of your actions. Must fire on each `bad` example and no `good` one. By kind:\n"
+        "command: forbid/unless = command starts, e.g. `git push --force`.\n"
+        "code: languages, forbid/unless = ast-grep patterns or rules, e.g. `print($$$)`; examples are code.\n"
+        "text: forbid/require = RE2; at = lines|commit|pr-title|pr-body.\n"
+        "path: forbid/unless = globs; at = edit|create|delete|commit; examples are paths.\n"
+        "sequence: require = commands to pass after `paths` change, at = commit|push|pr|stop; or branches. "
+        "Example: `edit a.py -> make test -> git commit`."
     ),
     "properties": {
-        "kind": {"enum": list(CHECK_KINDS)},
-        **dict.fromkeys(("forbid", "unless"), _TEXTS),
+        "kind": {"enum": [kind for kind in CHECK_KINDS if kind != "budget"]},
+        **{name: {"type": "array", "items": {"type": ["string", "object"]}} for name in ("forbid", "unless")},
+        **dict.fromkeys(("require", "at", "languages", "paths", "branches", "bad", "good"), _TEXTS),
         "instead": _TEXT,
-        **dict.fromkeys(("bad", "good"), _TEXTS),
     },
 }
 TOOLS = [

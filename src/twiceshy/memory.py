@@ -12,6 +12,7 @@ from twiceshy.checks.scene import Scene
 from twiceshy.index.database import is_busy
 from twiceshy.learning import user_door
 from twiceshy.learning.admission import Admission
+from twiceshy.learning.trial import Trial, try_out
 from twiceshy.loop import own_tools
 from twiceshy.model.actions import Action, OwnTool
 from twiceshy.model.check import Check
@@ -19,10 +20,12 @@ from twiceshy.model.errors import FileProblem, TwiceshyError
 from twiceshy.model.lesson import Lesson, Violation
 from twiceshy.model.record import Data
 from twiceshy.model.settings import Settings
-from twiceshy.recall import applicability, enforcement, search
+from twiceshy.recall import applicability, enforcement, inspection, search
 from twiceshy.store import journal, settings_file
 from twiceshy.store.folders import Folders
-from twiceshy.upkeep import curation
+from twiceshy.upkeep import budgets, curation
+from twiceshy.upkeep.budgets import Reading
+from twiceshy.upkeep.promotion import Promotion, promote
 from twiceshy.workspace import Workspace
 
 LOCK_PATIENCE = 60.0
@@ -64,7 +67,7 @@ class Memory:
         check: Check | Mapping[str, object] | None = None,
     ) -> Admission:
         """As `remember`, but also tells whether the lesson was known, and what it superseded."""
-        given = Check.from_data(dict(check)) if isinstance(check, Mapping) else check
+        given = Check.from_input(dict(check)) if isinstance(check, Mapping) else check
         return self._run(lambda workspace: user_door.remember(workspace, text, kind, scope, trigger, given))
 
     def recall(self, text: str, limit: int = 5) -> Lessons:
@@ -79,12 +82,57 @@ class Memory:
         """The violations of the last action; the others came before it. Changes nothing."""
         if not (actions := tuple(actions)):
             return []
+        for action in actions:
+            if not isinstance(action, Action):
+                raise TypeError(f"{action!r} is no action, such as Shell(command) or Write(path, content)")
 
         def check(workspace: Workspace) -> list[Violation]:
-            scene = Scene(actions[-1], workspace.checkout, workspace.cwd, actions[:-1])
-            return [each for each in enforcement.violations(workspace, scene) if each.level != "remind"]
+            scene = Scene(actions[-1], workspace.checkout, workspace.cwd, lambda: actions[:-1], imagined=True)
+            return [each for each in enforcement.violations_wherever(workspace, scene) if each.level != "remind"]
 
         return self._run(check)
+
+    def check_changes(self, since: str | None = None) -> list[Violation]:
+        """Of uncommitted changes, and with `since` also of the commits after it. Runs approved budgets."""
+        return self._run(lambda workspace: inspection.uncommitted(workspace, since))
+
+    def check_staged(self) -> list[Violation]:
+        return self._run(inspection.staged)
+
+    def check_files(self, paths: Iterable[str]) -> list[Violation]:
+        """Of whole files and folders: old matches count too."""
+        return self._run(lambda workspace: inspection.whole_files(workspace, tuple(paths)))
+
+    def check_message(self, path: str) -> list[Violation]:
+        """Of the commit message in a file."""
+        return self._run(lambda workspace: inspection.commit_message(workspace, os.path.join(self.cwd, path)))
+
+    def try_out(self, check: Check, seconds: float = 5) -> Trial:
+        """How often a check would have fired on the repo's files and the recent history."""
+        return self._run(lambda workspace: try_out(workspace, check, seconds))
+
+    def promote(self, id: str, to: str | None = None, *, write: bool = False) -> Promotion:
+        return self._run(lambda workspace: promote(workspace, workspace.lessons.get(id), to, write))
+
+    def add_budget(
+        self,
+        name: str,
+        command: str,
+        *,
+        paths: Iterable[str] = (),
+        margin: float | None = None,
+        best: float | None = None,
+        scope: str = "repo",
+    ) -> Reading:
+        """Also approves the command. `margin` is in per cent."""
+        return self._run(lambda workspace: budgets.add(workspace, name, command, tuple(paths), margin, best, scope))
+
+    def budgets(self, id: str | None = None, *, measure: bool = False, tighten: bool = False) -> list[Reading]:
+        return self._run(lambda workspace: budgets.readings(workspace, id, measure=measure or tighten, tighten=tighten))
+
+    def approve(self, command: str) -> None:
+        """Lets this exact command run in this repo, on this machine."""
+        self._run(lambda workspace: budgets.approve(workspace, command))
 
     def lessons(self, *, everything: bool = False) -> Lessons:
         """Those in force here, or those of every state and repo."""
@@ -180,6 +228,8 @@ class Memory:
         except sqlite3.Error as error:
             cause = "is locked by another process" if is_busy(error) else f"cannot be used: {error}"
             raise TwiceshyError(f"the index in {self.folders.cache} {cause}") from error
+        except OSError as error:
+            raise TwiceshyError(str(error)) from error
 
 
 def _with_member(members: tuple[str, ...], member: str, present: bool | None) -> tuple[str, ...]:

@@ -8,13 +8,11 @@ import sqlite3
 from collections.abc import Callable
 from functools import cached_property
 
-from twiceshy.index import conversations, database, events, freshness, lessons, memos
-from twiceshy.index.database import Transaction
+from twiceshy.index import conversations, database, freshness, lessons
+from twiceshy.index.database import Transaction, keep_memo, memo
 from twiceshy.index.freshness import Shelf
 from twiceshy.index.lessons import LessonIndex
-from twiceshy.model.digest import digest
 from twiceshy.model.errors import FileProblem, TwiceshyError
-from twiceshy.model.lesson import Lesson
 from twiceshy.model.settings import Settings
 from twiceshy.store import files, journal
 from twiceshy.store.checkout import Checkout
@@ -24,7 +22,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
+    from twiceshy.model.lesson import Lesson
+
     Result = TypeVar("Result")
+
+NOT_CHECKED = "not checked: "
 
 
 class Workspace:
@@ -35,6 +37,7 @@ class Workspace:
         self.cwd = os.path.realpath(cwd)
         self.started_in = ""
         self.warnings: list[str] = []  # what went wrong without stopping the work
+        self.extra_seconds = 0.0  # how much longer than usual the hook should wait for this work
         self._databases: dict[str, sqlite3.Connection] = {}
 
     def run(self, work: Callable[[Workspace], Result]) -> Result:
@@ -56,6 +59,12 @@ class Workspace:
         finally:
             fresh._close()
 
+    def at(self, folder: str) -> Workspace:
+        """The view from another folder, on the same connections."""
+        other = Workspace(self.folders, folder, self.patience)
+        other.warnings, other._databases = self.warnings, self._databases
+        return other
+
     @property
     def index(self) -> sqlite3.Connection:
         return self._connect(lessons.FILE_NAME, lessons.SCHEMA)
@@ -67,6 +76,9 @@ class Workspace:
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
             self.warnings.append(warning)
+
+    def report_unchecked(self, what: str) -> None:
+        self.warn(f"{NOT_CHECKED}{what}")
 
     def locked(self) -> Transaction:
         """The index's write lock is also the store's."""
@@ -88,7 +100,7 @@ class Workspace:
         checkout, path = self.checkout, self.folders.known_repos
         config = files.stamp_of(os.path.join(checkout.place, "config")) if checkout.common_dir else ""
         own_stamp = f"{checkout.birthmark()} {config}"
-        if known := memos.recall(self.index, f"repo:{checkout.place}", f"{own_stamp} {files.stamp_of(path)}"):
+        if known := memo(self.index, f"repo:{checkout.place}", f"{own_stamp} {files.stamp_of(path)}"):
             return known
         from twiceshy.store import known_repos  # parses TOML and runs git, once for each repo
 
@@ -96,7 +108,7 @@ class Workspace:
             with self.locked():
                 files.make_private_folder(self.folders.data)
                 repo = known_repos.identify(path, checkout)
-                memos.keep(self.index, f"repo:{checkout.place}", f"{own_stamp} {files.stamp_of(path)}", repo)
+                keep_memo(self.index, f"repo:{checkout.place}", f"{own_stamp} {files.stamp_of(path)}", repo)
         except FileProblem as problem:
             self.warn(f"{problem}. Lessons of scope repo are off until it is mended")
             return ""
@@ -107,7 +119,7 @@ class Workspace:
         stamp = files.stamp_of(self.folders.settings)
         if not stamp:
             return Settings()
-        if known := memos.recall(self.index, "settings", stamp):
+        if known := memo(self.index, "settings", stamp):
             return Settings(**json.loads(known))
         from twiceshy.store import settings_file
 
@@ -116,7 +128,7 @@ class Workspace:
         except FileProblem as problem:
             self.warn(f"{problem}. Until it is mended, no history is kept and this repo counts as private")
             return Settings(history=False, history_days=0, private=[self.repo])
-        self._if_free(lambda: memos.keep(self.index, "settings", stamp, json.dumps(settings.fields())))
+        self._if_free(lambda: keep_memo(self.index, "settings", stamp, json.dumps(settings.fields())))
         return settings
 
     @cached_property
@@ -145,7 +157,7 @@ class Workspace:
             for shelf in shelves:
                 freshness.refresh(self.index, shelf, every_file=every_file)
             if every_file:
-                events.catch_up(self.index, self.folders)
+                self._read_outcomes()
 
         self._if_free(refresh_all)
 
@@ -160,7 +172,7 @@ class Workspace:
     def record(self, kind: str, lesson: Lesson, **details: str | float) -> None:
         """Adds to the outcome log, which holds ids, kinds and numbers, and never text."""
         journal.add_outcome(self.folders, {"kind": kind, "lesson": lesson.id, "repo": self.repo, **details})
-        self._if_free(lambda: events.catch_up(self.index, self.folders))
+        self._if_free(self._read_outcomes)
 
     def log(self, kind: str, **details: object) -> None:
         """Adds to the history. A full disk costs the entry, and nothing else."""
@@ -175,9 +187,16 @@ class Workspace:
             raise TwiceshyError(f"this repo cannot be identified until {self.folders.known_repos} is mended")
         return self.shelves[scope]
 
-    def fingerprint(self, *parts: str) -> str:
-        """The same only within this working tree."""
-        return digest(self.checkout.root, *parts)
+    def is_another_repos(self, folder: str) -> bool:
+        if not folder or folder in (self.cwd, self.checkout.root):
+            return False
+        checkout = Checkout.find(folder)
+        return bool(checkout.git_dir) and checkout.root != self.checkout.root
+
+    def _read_outcomes(self) -> None:
+        from twiceshy.index import events
+
+        events.catch_up(self.index, self.folders)
 
     def _if_free(self, update: Callable[[], None]) -> None:
         """While another process holds the lock too long, the index is read as it is."""

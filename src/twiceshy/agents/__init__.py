@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from twiceshy.agents.adapter import Adapter
@@ -13,5 +11,10 @@ SERVER_NAME = "twiceshy"
 
 
 def adapter_for(client: str) -> Adapter:
-    adapter: Adapter = import_module(f"{__name__}.{client}")
-    return adapter
+    if client == "codex":
+        from twiceshy.agents import codex
+
+        return codex
+    from twiceshy.agents import claude
+
+    return claude

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from twiceshy.agents import hook_protocol
 from twiceshy.model import fields
-from twiceshy.model.actions import Action, Edit, Read, Shell, Write
+from twiceshy.model.actions import Action, Edit, Edits, Read, Shell, Write
 from twiceshy.model.events import Event, Refusal
 from twiceshy.model.record import Data
 
@@ -74,6 +74,16 @@ def _action(tool: str, arguments: Data) -> Action | None:
     if tool == "Edit":
         path, old, new = (fields.text(arguments, key) for key in ("file_path", "old_string", "new_string"))
         return Edit(path, old, new, bool(arguments.get("replace_all")))
+    if tool == "MultiEdit":
+        path = fields.text(arguments, "file_path")
+        edits = [
+            _action("Edit", {**each, "file_path": path})
+            for each in fields.items(arguments, "edits")
+            if isinstance(each, dict)
+        ]
+        return Edits(path, tuple(each for each in edits if isinstance(each, Edit)))
+    if tool == "NotebookEdit":  # the old cell is not given, so the new one is judged on its own
+        return Edit(fields.text(arguments, "notebook_path"), "\0", fields.text(arguments, "new_source"))
     return hook_protocol.own_tool(tool, arguments)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from twiceshy.checks.kind import Kind
@@ -11,5 +9,7 @@ if TYPE_CHECKING:
 
 
 def kind_of(check: Check) -> Kind:
+    from importlib import import_module
+
     kind: Kind = import_module(f"{__name__}.{check.kind}")
     return kind

@@ -9,6 +9,7 @@ from twiceshy.model.actions import Action, Shell
 from twiceshy.model.check import Check
 from twiceshy.model.errors import InvalidField
 from twiceshy.model.lesson import Finding
+from twiceshy.shell.arguments import working_folder
 from twiceshy.shell.invocation import Invocation
 from twiceshy.shell.pattern import command_pattern, matches_any
 
@@ -18,18 +19,18 @@ FIELDS = ("forbid", "unless")
 def validate(check: Check) -> None:
     if not check.forbid:
         raise InvalidField("forbid", "needs a command pattern, such as `git push --force`")
-    for source in (*check.forbid, *check.unless):
+    for source in (*check.forbidden, *check.excused):
         command_pattern(source)
 
 
 def findings(check: Check, scene: Scene) -> Iterator[Finding]:
     for invocation in scene.invocations:
-        if matches_any(check.forbid, invocation) and not _is_excused(check, invocation):
-            yield Finding(invocation.text, folder=invocation.locate(scene.cwd))
+        if matches_any(check.forbidden, invocation) and not _is_excused(check, invocation):
+            yield Finding(invocation.text, folder=working_folder(invocation, scene.cwd))
 
 
 def keys(check: Check) -> Iterator[tuple[str, str]]:
-    return command_keys(check.forbid)
+    return command_keys(check.forbidden)
 
 
 def command_keys(sources: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -44,4 +45,4 @@ def example(check: Check, text: str) -> Action:
 
 def _is_excused(check: Check, invocation: Invocation | None) -> bool:
     """An exception for a wrapper covers what it runs: `uv run` excuses `uv run pytest`."""
-    return invocation is not None and (matches_any(check.unless, invocation) or _is_excused(check, invocation.via))
+    return invocation is not None and (matches_any(check.excused, invocation) or _is_excused(check, invocation.via))

@@ -6,6 +6,7 @@ import os
 
 from twiceshy.checks.scene import Scene
 from twiceshy.model.actions import Shell
+from twiceshy.shell.authorship import READERS
 from twiceshy.shell.invocation import Invocation
 from twiceshy.store.files import is_inside
 from twiceshy.store.folders import TEAM_FOLDER, Folders
@@ -51,18 +52,23 @@ def _speaks_as_user(invocation: Invocation) -> bool:
     if invocation.program.partition("@")[0] != "twiceshy" or "--help" in arguments:
         return False
     operands = [word for word in arguments if not word.startswith("-")]
-    return bool(operands) and operands[0] not in _FOR_ANYONE and operands != ["config"]
+    only_shows = (
+        (operands[:1] == ["config"] and len(operands) < 3)
+        or operands in (["budget"], ["budget", "list"])
+        or (operands[:1] == ["promote"] and "--write" not in arguments)
+    )
+    return bool(operands) and operands[0] not in _FOR_ANYONE and not only_shows
 
 
 def _touches(invocation: Invocation, cwd: str, kept: list[str]) -> bool:
-    from twiceshy.shell.effects import READERS, file_effects
+    from twiceshy.shell.effects import file_effects
 
     effects = list(file_effects(invocation, cwd))
     deleted = [os.path.realpath(path) for effect, path in effects if effect == "delete"]
     if _any_inside([path for _, path in effects], kept) or _any_inside(kept[:2], deleted):
         return True
     reads = invocation.program in READERS or (invocation.program == "find" and "-delete" not in invocation.words)
-    if reads or invocation.program in ("sed", "cp", "awk", "twiceshy"):
+    if reads or invocation.program in ("sed", "cp", "awk", "twiceshy", "xargs", "env", "time", "timeout"):
         return False
     # Any other program may write to what it is given. The team's folder is the repo's, and git must be able to add it.
     named = [invocation.locate(cwd, word) for word in invocation.words[1:] if not word.startswith("-")]

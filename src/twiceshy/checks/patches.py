@@ -17,6 +17,42 @@ class FilePatch(Record):
         self.moved_to = moved_to
 
 
+def patched(content: str, patch: FilePatch) -> str | None:
+    """The file after an update, or None where a hunk does not fit. White space at the ends of lines may differ."""
+    lines, position = content.split("\n"), 0
+    for anchor, old, new in _hunks(patch.lines):
+        stripped = [line.strip() for line in lines]
+        if anchor and anchor in stripped[position:]:
+            position = stripped.index(anchor, position)
+        wanted = [line.strip() for line in old]
+        if not wanted:  # only additions: they go to the end
+            position = len(lines) - (lines[-1] == "")
+        starts = (at for at in range(position, len(lines)) if stripped[at : at + len(wanted)] == wanted)
+        start = next(starts, None) if wanted else position
+        if start is None:
+            return None
+        lines[start : start + len(old)] = new
+        position = start + len(new)
+    return "\n".join(lines)
+
+
+def added_text(patch: FilePatch) -> str:
+    return "".join(f"{line[1:]}\n" for line in patch.lines if line.startswith("+"))
+
+
+def _hunks(lines: list[str]) -> list[tuple[str, list[str], list[str]]]:
+    hunks: list[tuple[str, list[str], list[str]]] = [("", [], [])]
+    for line in lines:
+        if line.startswith("@@"):
+            hunks.append((line[2:].strip(), [], []))
+            continue
+        if not line.startswith("+"):
+            hunks[-1][1].append(line[1:])
+        if not line.startswith("-"):
+            hunks[-1][2].append(line[1:])
+    return [hunk for hunk in hunks if hunk[1] or hunk[2]]
+
+
 def read_patch(text: str) -> list[FilePatch]:
     patches: list[FilePatch] = []
     for line in text.replace("\r\n", "\n").split("\n"):

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from twiceshy.checks import kind_of
-from twiceshy.checks.scene import Scene
+from twiceshy.checks.scene import EXAMPLE_ROOT, Scene
 from twiceshy.model import fields
+from twiceshy.model.actions import Action, Shell, Write
 from twiceshy.model.check import Check
 from twiceshy.model.errors import InvalidField
 from twiceshy.store.checkout import Checkout
 
 MAX_EXAMPLES = 20
-
-_NOWHERE = Checkout("/twiceshy-example")
 
 
 def prove(check: Check) -> None:
@@ -30,6 +29,30 @@ def prove(check: Check) -> None:
 
 
 def fires_on(check: Check, example: object) -> bool:
+    """As it would in use: the index must pick the check for the action, too."""
+    *earlier, last = actions_of(check, example)
+    scene = Scene(last, Checkout(EXAMPLE_ROOT), EXAMPLE_ROOT, lambda: earlier, imagined=True)
+    keys, text = scene.keys
     kind = kind_of(check)
-    action = kind.example(check, fields.text({"example": example}, "example"))
-    return any(True for _ in kind.findings(check, Scene(action, _NOWHERE, _NOWHERE.root)))
+    picked = any(key in keys and needle in text for key, needle in kind.keys(check))
+    return picked and any(True for _ in kind.findings(check, scene))
+
+
+def actions_of(check: Check, example: object) -> list[Action]:
+    """An example is a step, or a list of steps of which the last is judged."""
+    if check.kind == "sequence" and isinstance(example, str):
+        example = example.split(" -> ")
+    steps = example if isinstance(example, list | tuple) and example else [example]
+    return [_action(check, step) for step in steps]
+
+
+def _action(check: Check, step: object) -> Action:
+    if not isinstance(step, dict):
+        return kind_of(check).example(check, fields.text({"example": step}, "example"))
+    if "shell" in step:
+        return Shell(fields.text(step, "shell"), int(fields.number(step, "exit_code") or 0))
+    if "write" in step:
+        return Write(fields.text(step, "write"), fields.text(step, "content"))
+    raise InvalidField(
+        "bad", f"and `good` take text, {{shell: COMMAND}} or {{write: PATH, content: TEXT}}, not {step!r}"
+    )

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from twiceshy.cli import checking, lessons, setup
+from twiceshy.cli import budgets, checking, lessons, setup
 from twiceshy.cli.output import complain
 from twiceshy.model.errors import TwiceshyError
 
@@ -27,11 +27,12 @@ _COMMANDS = {
         lessons.allow,
         lessons.log,
     ),
-    "Checks": (checking.check,),
+    "Checks": (checking.check, checking.promote, budgets.approve),
 }
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+app.add_typer(budgets.app, name="budget", rich_help_panel="Checks")
 
 
 def _print_version(wanted: bool) -> None:

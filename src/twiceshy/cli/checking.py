@@ -1,26 +1,65 @@
-"""`twiceshy check`. Unlike the hook, it fails when it cannot do its work."""
+"""Commands that run checks, and that move a lesson up the ladder. Unlike the hook, they fail when they cannot work."""
 
 from __future__ import annotations
 
+import sys
 from typing import Annotated
 
 import typer
 
-from twiceshy.cli.output import Json, open_memory, print_json
+from twiceshy.cli import reports
+from twiceshy.cli.output import Json, LessonId, open_memory, print_json, printable
 from twiceshy.model.actions import Shell
-from twiceshy.prose.words import one_line
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.upkeep.promotion import RUNGS
+from twiceshy.workspace import NOT_CHECKED
 
 
 def check(
-    command: Annotated[str, typer.Option(metavar="CMD", help="Judge a shell command, without running it.")],
+    paths: Annotated[list[str] | None, typer.Argument(metavar="[PATH]...", help="Check these whole.")] = None,
+    command: Annotated[str | None, typer.Option(metavar="CMD", help="Judge a command, without running it.")] = None,
+    staged: Annotated[bool, typer.Option("--staged", help="What is staged: for a git hook.")] = False,
+    since: Annotated[str | None, typer.Option(metavar="REF", help="What changed since a ref: for CI.")] = None,
+    message_file: Annotated[str | None, typer.Option(metavar="FILE", help="A commit message.")] = None,
+    format: Annotated[str, typer.Option(help=f"One of {', '.join(reports.FORMATS)}.")] = "text",
     as_json: Json = False,
 ) -> None:
-    """Run the checks. Exits 1 on a violation, and 2 if a lesson cannot be read."""
+    """Run the checks: by default on uncommitted changes, untracked files too.
+
+    Exits 1 on a violation, and 2 if a lesson cannot be read or something could not be checked.
+    """
+    if sum([bool(paths), command is not None, staged, since is not None, message_file is not None]) > 1:
+        raise TwiceshyError("give only one of PATH, --command, --staged, --since and --message-file")
+    if format not in reports.FORMATS:
+        raise TwiceshyError(f"there is no format {format!r}; choose from {', '.join(reports.FORMATS)}")
     with open_memory() as memory:
-        unreadable = memory.problems()
-        violations = memory.check([Shell(command)])
+        unchecked = [str(problem) for problem in memory.problems()]
+        if command is not None:
+            violations = memory.check([Shell(command)])
+        elif message_file is not None:
+            violations = memory.check_message(message_file)
+        elif paths:
+            violations = memory.check_files(paths)
+        else:
+            violations = memory.check_staged() if staged else memory.check_changes(since)
+    unchecked += [warning for warning in memory.warnings if warning.startswith(NOT_CHECKED)]
+    sys.stdout.write(reports.FORMATS["json" if as_json else format](violations, unchecked))
+    raise typer.Exit(2 if unchecked else 1 if violations else 0)
+
+
+def promote(
+    id: LessonId,
+    to: Annotated[
+        str | None, typer.Option(help=f"One of {', '.join(RUNGS)}. By default the highest that fits.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Write it, test it, and retire the lesson here.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Turn a lesson into a stronger remedy: a design brief, a linter's rule, or a team lesson for CI."""
+    with open_memory() as memory:
+        promotion = memory.promote(id, to, write=write)
     if as_json:
-        print_json([violation.to_data() for violation in violations])
-    for violation in () if as_json else violations:
-        print(f"{one_line(violation.evidence, 200)}: {one_line(violation.message, 400)} (lesson {violation.lesson.id})")
-    raise typer.Exit(2 if unreadable or memory.warnings else 1 if violations else 0)
+        print_json(promotion._asdict())
+        return
+    others = f" (with --to: {', '.join(promotion.others)})" if promotion.others else ""
+    print(printable(f"Rung: {promotion.rung}{others}\n\n{promotion.product}\n{promotion.note}".strip()))

@@ -14,7 +14,7 @@ import typer
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from twiceshy.cli.output import Json, LessonId, complain, open_memory, print_json, print_lessons, print_table
+from twiceshy.cli.output import Json, LessonId, complain, open_memory, print_json, print_lessons, print_table, printable
 from twiceshy.learning.notices import notice_of
 from twiceshy.memory import Memory
 from twiceshy.model.errors import FileProblem, TwiceshyError
@@ -40,11 +40,13 @@ def remember(
     """Save a lesson. Its scope is inferred unless you choose one."""
     with open_memory() as memory:
         admission = memory.admit(text, kind, scope, trigger, check=_parsed_check(check) if check else None)
-    lesson = admission.lesson
+        lesson = admission.lesson
+        trial = memory.try_out(lesson.check) if lesson.check and admission.outcome == "new" else None
     if as_json:
-        print_json({**lesson.to_data(), "conflicts": [old.id for old in (*admission.superseded, *admission.conflicts)]})
+        conflicts = [old.id for old in (*admission.superseded, *admission.conflicts)]
+        print_json({**lesson.to_data(), "conflicts": conflicts, "trial": trial and trial._asdict()})
         return
-    print(notice_of(admission) or f"Already kept as {lesson.id}.")
+    print(notice_of(admission, trial) or f"Already kept as {lesson.id}.")
     if lesson.check is None:
         print("No check could be drafted, so agents are reminded of it but not stopped.")
 
@@ -77,13 +79,14 @@ def show(id: LessonId, as_json: Json = False) -> None:
         print_json(lesson.to_data())
         return
     print(f"{lesson.path}\nscope {lesson.scope}, given {lesson.repeats} time{'s' * (lesson.repeats != 1)}")
-    for line in files.read_text(lesson.path, MAX_FILE_SIZE).splitlines():
-        print("".join(letter if letter.isprintable() else " " for letter in line))
+    print(printable(files.read_text(lesson.path, MAX_FILE_SIZE)), end="")
 
 
 def edit(
     id: LessonId,
-    text: Annotated[str | None, typer.Option(help="Its new text. The check stays as it is.")] = None,
+    text: Annotated[
+        str | None, typer.Option(help="Its new text. A drafted check is drafted again; yours stays.")
+    ] = None,
     kind: Annotated[str | None, typer.Option(help=_KINDS)] = None,
     scope: Scope = None,
     state: Annotated[str | None, typer.Option(help="One of candidate, active, archived.")] = None,

@@ -28,8 +28,12 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=2, ensure_ascii=(sys.stdout.encoding or "").lower() != "utf-8"))
 
 
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() or letter in "\n\t" else " " for letter in text)
+
+
 def complain(message: str) -> None:
-    print(f"twiceshy: {message}", file=sys.stderr)
+    print(f"twiceshy: {printable(message)}", file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

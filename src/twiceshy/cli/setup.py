@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from typing import Annotated
 
 import typer
@@ -12,21 +14,29 @@ from twiceshy.agents import CLIENTS
 from twiceshy.cli.output import Json, complain, console, open_memory, print_json, print_table
 from twiceshy.memory import LOCK_PATIENCE, Memory
 from twiceshy.model.errors import FileProblem, TwiceshyError
+from twiceshy.store.checkout import Checkout
 from twiceshy.store.folders import Folders
 from twiceshy.upkeep import demo as story
+from twiceshy.upkeep import git_hooks
 from twiceshy.upkeep.doctor import examine
 from twiceshy.upkeep.installation import Installation, clients_present
 from twiceshy.workspace import Workspace
 
 Agents = Annotated[list[str] | None, typer.Option("--agent", help=f"One of {', '.join(CLIENTS)}. May be repeated.")]
 
+GitHook = Annotated[bool, typer.Option("--git-hook", help="This repo's git hooks, rather than an agent's.")]
+
 _SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 _STYLES = {"user": "cyan", "agent": "", "twiceshy": "yellow", "outcome": "dim"}
 
 
-def install(agents: Agents = None, as_json: Json = False) -> None:
+def install(agents: Agents = None, git_hook: GitHook = False, as_json: Json = False) -> None:
     """Add the hooks and the MCP server to your agents: by default, all that are found."""
     memory = Memory()
+    if git_hook:
+        _report_git_hooks("Added", git_hooks.install(memory.folders, Checkout.find(memory.cwd)), as_json and not agents)
+        if not agents:
+            return
     settings = memory.settings
     clients = _known(agents) or clients_present()
     if not clients:
@@ -43,9 +53,16 @@ def install(agents: Agents = None, as_json: Json = False) -> None:
     raise typer.Exit(2 if failed else 0)
 
 
-def uninstall(agents: Agents = None, as_json: Json = False) -> None:
-    """Take the hooks and the MCP server out again. Your lessons stay."""
+def uninstall(agents: Agents = None, git_hook: GitHook = False, as_json: Json = False) -> None:
+    """Take out the hooks, the MCP server and every repo's git hooks. Your lessons stay."""
     folders = Folders.locate()
+    if git_hook or not agents:
+        removed = git_hooks.uninstall(folders, Checkout.find(os.getcwd()), everywhere=not git_hook)
+        if git_hook and not agents:
+            _report_git_hooks("Removed", removed, as_json)
+            return
+        if removed:
+            _report_git_hooks("Removed", removed, as_json=False)
     failed = _for_each(_known(agents) or list(CLIENTS), folders, as_json, installing=False)
     if not as_json:
         print(f"Your lessons and history stay in {folders.data}.")
@@ -126,6 +143,13 @@ def mcp(
 
     usual = Folders.locate()
     serve(Memory(home=Folders(data or usual.data, cache or usual.cache)))
+
+
+def _report_git_hooks(verb: str, paths: list[str], as_json: bool) -> None:
+    if as_json:
+        print_json([{"agent": "git", "changed": paths, "step_left": None}])
+    else:
+        print(f"{verb} git hooks: {', '.join(paths) or 'none'}", file=sys.stderr)
 
 
 def _known(agents: list[str] | None) -> list[str]:

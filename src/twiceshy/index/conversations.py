@@ -18,18 +18,20 @@ CREATE TABLE marks (
 CREATE INDEX marks_by_name ON marks (name, at);
 CREATE TABLE steps (
     number INTEGER PRIMARY KEY, conversation TEXT, agent TEXT, call TEXT, turn INTEGER, status TEXT, cwd TEXT,
-    command TEXT, paths TEXT, exit_code INTEGER, started REAL, ended REAL
+    command TEXT, paths TEXT, authors INTEGER, exit_code INTEGER, started REAL, ended REAL
 );
 CREATE INDEX steps_by_turn ON steps (conversation, turn);
+CREATE INDEX steps_by_time ON steps (started);
 CREATE INDEX steps_by_call ON steps (conversation, call)
 """
 KEPT_SECONDS = 14 * 86400
+_LONGEST_CALL = 600
 
 
 class Step(Record):
     """One tool call. Its status is open, asked (the user was), denied (by us), refused (by the user) or done."""
 
-    __slots__ = ("agent", "call", "turn", "status", "cwd", "command", "paths", "exit_code", "started", "ended")  # noqa: RUF023
+    __slots__ = tuple("agent call turn status cwd command paths authors exit_code started ended".split())
 
     def __init__(
         self,
@@ -40,6 +42,7 @@ class Step(Record):
         cwd: str,
         command: str,
         paths: list[str],
+        authors: bool,
         exit_code: int | None,
         started: float,
         ended: float | None,
@@ -50,7 +53,8 @@ class Step(Record):
         self.status = status
         self.cwd = cwd
         self.command = command
-        self.paths = paths
+        self.paths = paths  # those that a file tool changes, or that a command names
+        self.authors = authors  # whether it is a command that may write code
         self.exit_code = exit_code
         self.started = started
         self.ended = ended
@@ -113,7 +117,7 @@ class Conversation:
 
     def add_step(self, step: Step) -> None:
         row = (self.id, *{**step.fields(), "paths": json.dumps(step.paths)}.values())
-        self.database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self.database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def close_step(self, call: str, status: str, exit_code: int | None = None, ended: float | None = None) -> bool:
         """False if no such call is open."""
@@ -123,15 +127,22 @@ class Conversation:
 
     def steps(self, since_turn: int = 0, limit: int = 2000) -> list[Step]:
         """The latest, oldest first."""
-        rows = self.database.execute(
-            f"SELECT {', '.join(Step.__slots__)} FROM steps WHERE conversation = ? AND turn >= ? "
-            "ORDER BY turn DESC, number DESC LIMIT ?",
-            (self.id, since_turn, limit),
-        ).fetchall()
-        steps = [Step(*row) for row in reversed(rows)]
-        for step, row in zip(steps, reversed(rows), strict=True):
-            step.paths = json.loads(row[Step.__slots__.index("paths")])
-        return steps
+        latest = "conversation = ? AND turn >= ? ORDER BY turn DESC, number DESC LIMIT ?"
+        return self._steps(latest, (self.id, since_turn, limit))[::-1]
+
+    def steps_of_others(self, since: float) -> list[Step]:
+        """Other conversations' calls that ran at some time since then, or are still running."""
+        condition = "started > ? AND conversation != ? AND (ended >= ? OR status IN ('open', 'asked'))"
+        return self._steps(condition, (since - _LONGEST_CALL, self.id, since))
+
+    def next_turn(self) -> None:
+        """Marks whose names start with "turn:" last for one turn."""
+        self.turn += 1
+        self.database.execute("DELETE FROM marks WHERE conversation = ? AND name GLOB 'turn:*'", (self.id,))
+
+    def _steps(self, condition: str, values: tuple[object, ...]) -> list[Step]:
+        rows = self.database.execute(f"SELECT {', '.join(Step.__slots__)} FROM steps WHERE {condition}", values)
+        return [step.replace(paths=json.loads(str(step.paths))) for step in (Step(*row) for row in rows)]
 
 
 def latest_with_mark(database: sqlite3.Connection, name: str, since: float = 0) -> Conversation | None:

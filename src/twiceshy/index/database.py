@@ -75,3 +75,13 @@ def _create(path: str, schema: str) -> None:
                 os.replace(aside, path)
     finally:
         discard(aside)
+
+
+def memo(database: sqlite3.Connection, name: str, stamp: str) -> str | None:
+    """A result that is slow to work out, if it was kept with this stamp of what it was worked out from."""
+    row = database.execute("SELECT value FROM memos WHERE name = ? AND stamp = ?", (name, stamp)).fetchone()
+    return str(row[0]) if row else None
+
+
+def keep_memo(database: sqlite3.Connection, name: str, stamp: str, value: str = "") -> None:
+    database.execute("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", (name, stamp, value))

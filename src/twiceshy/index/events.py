@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 import sqlite3
 
-from twiceshy.index import memos
-from twiceshy.index.database import Transaction
+from twiceshy.index.database import Transaction, keep_memo, memo
 from twiceshy.store import journal
 from twiceshy.store.folders import Folders
 
 
 def catch_up(database: sqlite3.Connection, folders: Folders) -> None:
     for path in journal.outcome_logs(folders):
-        offset, size = int(memos.recall(database, path, "") or 0), os.path.getsize(path)
+        offset, size = int(memo(database, path, "") or 0), os.path.getsize(path)
         if offset == size:
             continue
         with Transaction(database):
@@ -21,4 +20,4 @@ def catch_up(database: sqlite3.Connection, folders: Folders) -> None:
             rows = [[event.get(key) for key in ("id", "at", "kind", "lesson", "repo")] for event in events]
             whole = [row for row in rows if all(isinstance(value, str | float | int) for value in row)]
             database.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?)", whole)
-            memos.keep(database, path, "", str(offset))
+            keep_memo(database, path, "", str(offset))

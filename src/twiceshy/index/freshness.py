@@ -6,8 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterable
 
-from twiceshy.index import memos
-from twiceshy.index.database import Transaction
+from twiceshy.index.database import Transaction, keep_memo, memo
 from twiceshy.model.record import Record
 from twiceshy.store.files import stamp_of
 
@@ -29,13 +28,13 @@ class Shelf(Record):
 def refresh(database: sqlite3.Connection, shelf: Shelf, *, every_file: bool) -> None:
     """The folder's time shows files that came or went. Only `every_file` sees one that was edited in place."""
     stamp = stamp_of(shelf.folder)
-    unchanged = (memos.recall(database, shelf.folder, stamp) is not None) if stamp else not _indexed(database, shelf)
+    unchanged = memo(database, shelf.folder, stamp) is not None
     if unchanged and not every_file:
         return
     indexed, present = _indexed(database, shelf), _present(shelf.folder)
     reindex(database, shelf, sorted(p for p in indexed.keys() | present.keys() if indexed.get(p) != present.get(p)))
     if not unchanged:
-        memos.keep(database, shelf.folder, stamp)
+        keep_memo(database, shelf.folder, stamp)
 
 
 def edited(database: sqlite3.Connection, paths: Iterable[str]) -> list[str]:

@@ -7,10 +7,10 @@ import sqlite3
 from collections.abc import Collection, Iterable
 
 from twiceshy.model.errors import FileProblem, TwiceshyError
-from twiceshy.model.lesson import Lesson
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from twiceshy.model.lesson import Lesson
     from twiceshy.prose.stance import Stance
 
 FILE_NAME = "index-1.sqlite"
@@ -49,6 +49,8 @@ class LessonIndex:
         self.folders = json.dumps(list(folders))
 
     def where(self, condition: str, **values: object) -> list[Lesson]:
+        from twiceshy.model.lesson import Lesson  # an event on which nothing applies loads none
+
         rows = self.database.execute(f"{_SELECT} WHERE {condition}", {"folders": self.folders, **values})
         lessons = []
         for data, repeats in rows.fetchall():
@@ -85,6 +87,14 @@ class LessonIndex:
         """The live lessons here that have one of the keys, with its needle in the text."""
         numbers = "SELECT lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle)"
         return self.where(f"number IN ({numbers}) AND {_HERE}", keys=json.dumps(list(keys)), text=text)
+
+    def has_key(self, *keys: str, text: str = "") -> bool:
+        query = (
+            "SELECT 1 FROM keys CROSS JOIN lessons ON number = lesson "
+            f"WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle) AND {_HERE} LIMIT 1"
+        )
+        values = {"keys": json.dumps(keys), "text": text, "folders": self.folders}
+        return bool(self.database.execute(query, values).fetchone())
 
     def alike(self, stance: str, signature: str) -> list[Lesson]:
         """In any repo and any state."""
@@ -125,6 +135,14 @@ class LessonIndex:
         )
         return [FileProblem(*row) for row in sorted(rows)]
 
+    def copies(self, lesson: Lesson) -> list[Lesson]:
+        """The files here that bear its id. A file that was copied by hand still does."""
+        return self.where(f"id = :id AND (path = :path OR {_HERE})", id=lesson.id, path=lesson.path)
+
     def last_event(self, lesson: str, kind: str) -> float:
         query = "SELECT coalesce(max(at), 0) FROM events WHERE lesson = ? AND kind = ?"
         return float(self.database.execute(query, (lesson, kind)).fetchone()[0])
+
+    def count_events(self, lesson: str, *kinds: str) -> int:
+        query = "SELECT count(*) FROM events WHERE lesson = ? AND kind IN (SELECT value FROM json_each(?))"
+        return int(self.database.execute(query, (lesson, json.dumps(kinds))).fetchone()[0])

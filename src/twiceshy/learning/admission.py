@@ -9,6 +9,7 @@ from twiceshy.checks.proof import prove
 from twiceshy.index.indexing import signature_of
 from twiceshy.learning import scope as scoping
 from twiceshy.learning import shelving
+from twiceshy.learning.drafting import draft_check
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.model.lesson import LEVELS, LIVE_STATES, MAX_TEXT_LENGTH, SCOPES, Context, Lesson
 from twiceshy.prose.directive import directive_of
@@ -46,7 +47,7 @@ def admit(
         if lesson.state == "active" and not all(_may_overrule(lesson, old) for old in opposites):
             lesson = lesson.replace(state="candidate")
         alike = workspace.current(lambda index: index.alike(stance.key(lesson.trigger), signature_of(lesson.check)))
-        alike = [old for old in alike if old.state != "archived" and not stance.opposes(stance_of(old.text))]
+        alike = [old for old in alike if old.state != "archived" and _says_the_same(old, lesson)]
         admission = _merged(workspace, lesson, alike, scope, just_counted)
         if lesson.state == "candidate":
             return admission._replace(conflicts=opposites)
@@ -56,6 +57,19 @@ def admit(
 def has_escape(text: str) -> bool:
     """A rule with an "unless" only ever pauses: no check can tell whether the exception holds."""
     return bool(directive_of(text).with_role("escape"))
+
+
+def _says_the_same(old: Lesson, new: Lesson) -> bool:
+    """One check may stand for two rules, where each has a condition that it cannot test."""
+    stances = stance_of(old.text), stance_of(new.text)
+    if stances[0] == stances[1]:
+        return True
+    drafts = draft_check(old.text), draft_check(new.text)
+    return (
+        not stances[0].opposes(stances[1])
+        and old.trigger == new.trigger
+        and all(each is None or each.exact for each in drafts)
+    )
 
 
 def _cleaned(workspace: Workspace, proposal: Lesson, scope: str | None) -> Lesson:
@@ -117,9 +131,11 @@ def _repeated(workspace: Workspace, old: Lesson, new: Lesson, scope: str | None,
     if counts:
         workspace.record("repeat", old)
     merged = old
-    if new.check and (not old.check or (new.check.instead and not old.check.instead and old.level != "block")):
+    by_user = new.source.by != "agent"
+    says_more = new.check and (not old.check or (new.check.instead and not old.check.instead and by_user))
+    if says_more or (by_user and has_escape(old.text) and not has_escape(new.text)):
         merged = old.replace(text=new.text, check=new.check, context=new.context.replace(repos=old.context.repos))
-    climbs = counts and breached and old.level == "pause" and merged.check and not has_escape(old.text)
+    climbs = counts and breached and old.level == "pause" and merged.check and not has_escape(merged.text)
     level = max(old.level, new.level, "block" if climbs else old.level, key=LEVELS.index)
     merged = merged.replace(level=level, context=_also_here(workspace, merged))
     if scope and SCOPES.index(scope) > SCOPES.index(old.scope):

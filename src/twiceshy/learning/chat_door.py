@@ -13,15 +13,16 @@ from twiceshy.model.lesson import Lesson, Source
 from twiceshy.prose import tools
 from twiceshy.prose.directive import directive_of
 from twiceshy.prose.message import sentences
-from twiceshy.prose.words import plain_words
+from twiceshy.prose.words import Phrases, plain_words
 
 MOST_SENTENCES = 40
 MOST_LESSONS = 3
 LONGEST_RULE = 300
 
+_LASTING = Phrases("never, always, from now on, going forward, ever, anymore, in future, in the future, every time")
 _INTERJECTIONS = re.compile(
     r"(?i)^(?:[-*] |(?:no+|nope|nah|ok(?:ay)?|hey|ugh|wait|stop|also|and|but|again|btw|hm+|argh|wrong|actually|yes"
-    r"|sorry)"
+    r"|sorry|thanks|one (?:more )?thing|note|fyi)"
     r"(?:[,.!:]+ *| [-–—] | (?=use\b|don|do not|never|always|please|we\b|no\b)))+"
 )
 _NEXT_TASK = re.compile(
@@ -35,6 +36,7 @@ _ADDRESS = frozenset(
     "the future next time for last as a this our my all any repo repos project projects codebase monorepo here there "
     "and but so also its it is how many times do by way general important".split()
 )
+_VERDICTS = ("banned", "forbidden", "off", "limits", "under", "are")
 _RULE_WORDS = re.compile(
     r"(?i)\b(?:use|uses|using|prefer|never|always|don'?t|do not|avoid|stop|quit|no|not|only|must|shouldn'?t|run|switch"
     r"|switched|moved|migrated|replace|stick|instead|format|lint|install|test|build|search)\b"
@@ -65,8 +67,13 @@ def _rules(said: list[str], recent: Sequence[str]) -> Iterator[tuple[str, Draft]
         # "Don't use pip. Always use uv." is one rule.
         both = f"{first.rstrip('.')}{'' if first.endswith('!') else '.'} {second}"
         joined = _plain_rule(both, recent) if first and second and _bans(first) != _bans(second) else None
-        if joined and joined.check.instead and not (alone and alone.check.instead and _bans(first)):
-            named = (joined.check.instead.split()[0], str(joined.check.forbid[0]).split()[0])
+        if (
+            joined
+            and joined.check.kind == "command"
+            and joined.check.instead
+            and not (alone and alone.check.instead and _bans(first))
+        ):
+            named = (joined.check.instead.split()[0], joined.check.forbidden[0].split()[0])
             if all(any(name in sentence.lower() for name in named) for sentence in (first, second)):
                 del statements[0]
                 yield both, joined
@@ -77,9 +84,13 @@ def _rules(said: list[str], recent: Sequence[str]) -> Iterator[tuple[str, Draft]
 
 def _statement(said: list[str], position: int) -> str:
     """The sentence without interjections or the next task. Empty if it asks, or steers this task only."""
-    sentence = _NEXT_TASK.sub("", _INTERJECTIONS.sub("", said[position])).strip()
+    request = re.fullmatch(r"(?i)(?:can|could) you (?:please )?((?:always|never|stop using) .*?)\??", said[position])
+    whole = request[1] if request else said[position]
+    if re.fullmatch(r"(?i)ever\W*", "".join(said[position + 1 : position + 2])):
+        whole = f"{whole.rstrip('.!')} ever"
+    sentence = _NEXT_TASK.sub("", _INTERJECTIONS.sub("", whole)).strip()
     neighbours = [each for each in said[max(0, position - 1) : position + 2] if len(each.split()) <= 5]
-    if len(sentence) > LONGEST_RULE or signals.is_question(said[position]) or signals.is_question(sentence):
+    if len(sentence) > LONGEST_RULE or signals.is_question(whole) or signals.is_question(sentence):
         return ""
     return "" if any(map(signals.is_passing, [sentence, *neighbours])) else sentence
 
@@ -91,6 +102,9 @@ def _plain_rule(text: str, recent: Sequence[str]) -> Draft | None:
     words = plain_words(text)
     standing = signals.STANDING.found_in(words)
     replaces = bool(draft.check.instead and (_bans(text) or draft.implied or " " in draft.check.instead))
+    replaces &= words[0] not in ("replace", "swap")  # a task, to be done once
+    if draft.check.kind != "command":  # words about code are mostly about the task at hand
+        return draft if _LASTING.found_in(words) else None
     if draft.exact:
         return draft if standing or replaces else None
     return draft if standing and (replaces or "never" in words) else None
@@ -109,7 +123,10 @@ def _addresses_the_agent(text: str) -> bool:
         return False  # "npm never worked", "it always fails"
     if len(words) <= 5 and words[-2:-1] == ["you"] and words[-1] in ("can", "should", "must"):
         return True
-    return all(word in _ADDRESS or word in tools.SUBCOMMANDS or word in ("banned", "forbidden") for word in words)
+    return all(
+        word in _ADDRESS or word in tools.SUBCOMMANDS or word in _VERDICTS or word in tools.SUBCOMMANDS["git"].split()
+        for word in words
+    )
 
 
 def _bans(text: str) -> bool:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from twiceshy.learning.admission import Admission
-from twiceshy.model.lesson import Lesson
+from twiceshy.learning.trial import Trial
+from twiceshy.model.lesson import LEVELS, Lesson
 from twiceshy.prose.words import one_line
 
 _REACH = {"personal": "all your repos", "repo": "this repo", "team": "the team"}
 _EFFECT = {"remind": "reminds", "pause": "pauses", "block": "blocks"}
 
 
-def notice_of(admission: Admission) -> str:
+def notice_of(admission: Admission, trial: Trial | None = None) -> str:
     """Empty if nothing changed."""
     lesson = admission.lesson
-    facts = f"{_quoted(lesson)} ({_REACH[lesson.scope]}; {_EFFECT[lesson.level]})."
+    banned = lesson.check.forbidden if lesson.check and lesson.check.kind == "command" else []
+    facts = (
+        f"{_quoted(lesson)} ({_REACH[lesson.scope]}; {_EFFECT[lesson.level]} {one_line(', '.join(banned), 60)}".rstrip()
+        + ")."
+    )
     if admission.outcome == "known":
         return ""
     if lesson.state == "candidate":
@@ -27,7 +32,14 @@ def notice_of(admission: Admission) -> str:
     }[admission.outcome]
     conflict = "".join(f" It conflicts with and supersedes {_quoted(old)}" for old in admission.superseded[:1])
     conflict += "".join(f" Here it outranks {_quoted(old)}" for old in admission.conflicts[:1])
-    return f"{opening} {facts}{conflict} Undo: twiceshy forget {lesson.id}"
+    tried = f" {trial}" if trial and admission.outcome == "new" else ""
+    undo = {
+        "new": f" Undo: twiceshy forget {lesson.id}",
+        "repeated": "",
+        "raised": f" Undo: twiceshy edit {lesson.id} --level {LEVELS[LEVELS.index(lesson.level) - 1]}",
+        "widened": f" Undo: twiceshy edit {lesson.id} --scope repo",
+    }[admission.outcome]
+    return f"{opening} {facts}{conflict}{tried}{undo}"
 
 
 def _quoted(lesson: Lesson) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from twiceshy.learning.drafting import draft_check
+from twiceshy.model.check import Check
 from twiceshy.model.lesson import Lesson
 from twiceshy.prose import tools
 from twiceshy.prose.vocabulary import is_everyday
@@ -15,10 +17,18 @@ from twiceshy.store.checkout import Checkout
 TRAVELLING_KINDS = ("correction", "preference")
 
 _PLACE = "repo repository project codebase monorepo package app service workspace folder directory".split()
-_LOCAL = Phrases(",".join(["here", *(f"{word} {place}" for word in ("this", "our") for place in _PLACE)]))
+_LOCAL = Phrases(
+    ",".join(["here", "this is a", "this is an", *(f"{word} {place}" for word in ("this", "our") for place in _PLACE)])
+)
+_USUAL_FOLDERS = {"src", "lib", "test", "tests", "docs", "packages", "apps", "package.json"}
 _TOKEN = re.compile(r"[\w@~./\\:+#*-]+")
 _OWN_SCRIPT = re.compile(
-    r"\b(?:(?:npm|pnpm|yarn|bun|mise|deno) (?:run|task)|`(?:make|just|task|rake|pnpm|yarn)) (?!-)(\S+)"
+    r"\b(?:(?:npm|pnpm|yarn|bun|mise|deno) (?:run|task)|(?:(?<=`)|(?<=run )|(?<=use ))(?:make|just|task|rake|pnpm"
+    r"|yarn))"
+    r" (?!-|instead|rather|over|and|or|for|to|in|not)([\w:-]+)"
+)
+_OWN_THING = re.compile(
+    r"(?i)\b(?:the|our) ([\w-]+) (?:table|column|bucket|cluster|server|service|database|queue|endpoint)\b"
 )
 
 
@@ -50,18 +60,26 @@ def _may_travel(lesson: Lesson) -> bool:
 def _unknown_words(lesson: Lesson) -> set[str]:
     """The names in a lesson that are neither public nor everyday words."""
     check = lesson.check
-    commands = [*check.forbid, *check.unless, check.instead] if check and check.kind == "command" else []
+    commands = [check.instead, check.command, *check.after] if check else []
+    if check and check.kind in ("command", "sequence"):
+        commands += [*check.forbidden, *check.excused, *(each.strip("<>") for each in check.require)]
+    if check and check.kind == "path":
+        commands += check.forbidden
     text = " ".join([lesson.text, lesson.trigger or "", *lesson.context.paths, *(f"`{each}`" for each in commands)])
     unknown = {token for token in _TOKEN.findall(text.replace("'", "").replace("’", "")) if not _is_public(token)}
-    scripts = {found[1].strip("`.,") for found in _OWN_SCRIPT.finditer(text)}
-    return {word.strip(".:*") for word in unknown} | (scripts - set(tools.SUBCOMMANDS["npm"].split()) - {""})
+    scripts = {
+        found[1]
+        for found in _OWN_SCRIPT.finditer(text)
+        if not found[0].startswith(("pnpm", "yarn")) or found[1] not in _BUILT_IN
+    }
+    return {word.strip(".:*") for word in unknown} | {f"{name}:" for name in (*scripts, *_OWN_THING.findall(text))}
 
 
 def _is_public(token: str) -> bool:
     word = fold(token).rstrip(".:*").lstrip("*")
     if not word.strip("./*-:+#~") or word.startswith("-") or {word, word.removesuffix("s")} & tools.PUBLIC_NAMES:
         return True
-    if re.fullmatch(r"\.\w{1,4}|v?[\d.]+", word):  # a file type or a version
+    if re.fullmatch(r"\.\w{1,4}|v?\d+(?:\.\d+){0,2}", word):  # a file type or a version
         return True
     if re.search(r"[a-z][A-Z]", token) or not re.fullmatch(r"[^\W_]+(?:[-/][^\W_]+)*", word):
         return False
@@ -71,15 +89,20 @@ def _is_public(token: str) -> bool:
     return all(is_everyday(part) or part in tools.PUBLIC_NAMES or part in _SUBCOMMAND_WORDS for part in parts)
 
 
+_BUILT_IN = tools.SUBCOMMANDS["npm"].split()
 _SUBCOMMAND_WORDS = frozenset(" ".join(tools.SUBCOMMANDS.values()).split())
 
 
 def _examples_name(lesson: Lesson, root: str) -> bool:
     """Whether the quote or the examples, which travel with the lesson, hold a host, a path or the repo's name."""
-    extras = [lesson.source.quote, *((*lesson.check.bad, *lesson.check.good) if lesson.check else ())]
+    extras: list[object] = [lesson.source.quote]
+    if lesson.check and lesson.check.kind == "command":
+        extras += [*lesson.check.bad, *lesson.check.good]
+    elif lesson.check and lesson.check != _drafted(lesson.text):  # a drafted check says no more than the text
+        extras += [*lesson.check.bad, *lesson.check.good, *lesson.check.forbid, *lesson.check.paths]
     tokens = {token.strip(".:") for extra in extras for token in _TOKEN.findall(str(extra))}
     unknown = {token for token in tokens if not _is_public(token)}
-    own = {os.path.basename(root), *files.names_in(root)}
+    own = {os.path.basename(root), *files.names_in(root)} - _USUAL_FOLDERS
     return any("://" in token or not own.isdisjoint(re.split(r"[/@]", token)) for token in unknown)
 
 
@@ -94,3 +117,8 @@ def _holds_any(root: str, words: set[str]) -> bool:
         names += git.entries(root, "ls-files", "-z")
     listing = set(plain_words(" ".join(names)))
     return any(set(plain_words(word)) <= listing for word in words)
+
+
+def _drafted(text: str) -> Check | None:
+    draft = draft_check(text)
+    return draft.check if draft else None

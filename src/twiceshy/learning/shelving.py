@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from twiceshy.index import freshness, memos
+from twiceshy.index import freshness
+from twiceshy.index.database import keep_memo
 from twiceshy.index.freshness import Shelf
 from twiceshy.model.lesson import Lesson
 from twiceshy.store import files, lesson_file
@@ -59,4 +60,4 @@ def _reindex(workspace: Workspace, shelf: Shelf, path: str) -> None:
     """The folder's new time is noted too, or each write would cost a look at every file."""
     stamp = files.stamp_of(shelf.folder)
     freshness.reindex(workspace.index, shelf, [path])
-    memos.keep(workspace.index, shelf.folder, stamp)
+    keep_memo(workspace.index, shelf.folder, stamp)

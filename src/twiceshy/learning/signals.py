@@ -10,14 +10,15 @@ STANDING = Phrases(
     "every time, each time, no longer, no more, henceforth, as a rule, stop using, stop running, stop doing, quit "
     "using, "
     "we use, we only use, we dont, we do not, we prefer, i prefer, only use, dont use, do not use, avoid, banned, "
-    "forbidden, not allowed, must not, mustnt, shouldnt use, should not use, shouldnt be using, repo uses, project uses"
+    "forbidden, off limits, under no circumstances, not allowed, must not, mustnt, shouldnt use, should not use, "
+    "shouldnt be using, repo uses, project uses"
 )
 PASSING = Phrases(
     "for now, yet, this time, this once, just once, right now, today, tonight, for the moment, at the moment, "
     "for the time being, this task, this one, this pr, this change, this commit, this step, this run, this session, "
     "this conversation, this chat, this case, this file, this script, this test, this branch, this install, "
     "this command, this part, this fix, temporarily, until, never mind, nevermind, for a second, for a sec, "
-    "for a moment, at this point, at this stage, in the meantime, meanwhile"
+    "for a moment, at this point, at this stage, in the meantime, meanwhile, just to, unblocked, so we can, so i can"
 )
 _QUESTION_STARTS = Phrases(
     "should, shall, can we, could we, would it, is, are, does, did, do we, do you, do i, what, why, how, which, who, "

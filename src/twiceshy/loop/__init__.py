@@ -2,25 +2,12 @@
 
 from __future__ import annotations
 
-from importlib import import_module
+from collections.abc import Callable
 
 from twiceshy.index.conversations import Conversation
-from twiceshy.model.digest import digest
 from twiceshy.model.events import Event, Reply
 from twiceshy.workspace import Workspace
 
-_HANDLERS = {
-    "start": "starts.on_start",
-    "restart": "starts.on_start",
-    "subagent": "starts.on_subagent",
-    "compact": "starts.on_compact",
-    "prompt": "prompts.on_prompt",
-    "before": "tool_calls.before_tool",
-    "after": "tool_calls.after_tool",
-    "asked": "refusals.on_asked",
-    "refused": "refusals.on_results",
-    "stop": "stops.on_stop",
-}
 _MOST_WARNINGS = 3
 _LONGEST_NOTICE = 1000
 
@@ -32,10 +19,32 @@ def respond(workspace: Workspace, event: Event) -> Reply:
         return Reply()
     if not conversation.root:
         conversation.save(workspace.repo, workspace.checkout.root)
-    module, _, name = _HANDLERS[event.kind].partition(".")
-    reply: Reply = getattr(import_module(f"{__name__}.{module}"), name)(workspace, conversation, event)
+    reply = _handler_of(event.kind)(workspace, conversation, event)
     problems = [f"lesson not loaded: {problem}" for problem in workspace.lessons.problems()]
     warnings = workspace.warnings + problems
-    unsaid = [each for each in warnings[:_MOST_WARNINGS] if conversation.shared.first_time(f"warned:{digest(each)}")]
+    unsaid = [each for each in warnings[:_MOST_WARNINGS] if conversation.shared.first_time(f"warned:{each}")]
     notice = "\n".join(filter(None, [reply.notice, *(f"twiceshy: {warning}" for warning in unsaid)]))
     return reply.replace(notice=notice[:_LONGEST_NOTICE])
+
+
+def _handler_of(kind: str) -> Callable[[Workspace, Conversation, Event], Reply]:
+    match kind:
+        case "before" | "after":
+            from twiceshy.loop import tool_calls
+
+            return tool_calls.before_tool if kind == "before" else tool_calls.after_tool
+        case "asked" | "refused":
+            from twiceshy.loop import refusals
+
+            return refusals.on_asked if kind == "asked" else refusals.on_results
+        case "prompt":
+            from twiceshy.loop import prompts
+
+            return prompts.on_prompt
+        case "stop":
+            from twiceshy.loop import stops
+
+            return stops.on_stop
+    from twiceshy.loop import starts
+
+    return {"compact": starts.on_compact, "subagent": starts.on_subagent}.get(kind, starts.on_start)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from twiceshy.learning import agent_door
 from twiceshy.learning.notices import notice_of
+from twiceshy.learning.trial import try_out
 from twiceshy.loop import tickets
 from twiceshy.model import fields
 from twiceshy.model.actions import OwnTool
@@ -15,6 +16,7 @@ from twiceshy.recall import search, wording
 from twiceshy.workspace import Workspace
 
 _RECALLED = 5
+_TRIAL_SECONDS = 3
 
 
 def answer(workspace: Workspace, call: OwnTool) -> str:
@@ -30,10 +32,11 @@ def answer(workspace: Workspace, call: OwnTool) -> str:
     lesson = admission.lesson
     if doubt:
         return f"Kept as candidate {lesson.id}, which is not in force: {doubt}"
-    if conversation and (notice := notice_of(admission)):
+    trial = try_out(workspace, lesson.check, _TRIAL_SECONDS) if lesson.check else None
+    if conversation and (notice := notice_of(admission, trial)):
         tickets.leave_notice(conversation, notice)
     opening = f"Saved as active lesson {lesson.id}" if admission.outcome == "new" else f"Already active as {lesson.id}"
-    enforced = "Its check is proven." if lesson.check else "It has no check, so it only reminds."
+    enforced = f"Its check is proven. {trial}" if lesson.check else "It has no check, so it only reminds."
     return f"{opening} (scope {lesson.scope}, level {lesson.level}). {enforced}"
 
 
@@ -42,12 +45,12 @@ def _submission(arguments: Data) -> agent_door.Submission:
         if not fields.text(arguments, name).strip():
             raise InvalidField(name, f"is missing: give {meaning}")
     check = fields.mapping(arguments, "check")
-    for key in check.keys() - set(Check.__slots__):
-        raise InvalidField(key, f"is no field of a check, which has: {', '.join(Check.__slots__)}")
+    if fields.text(check, "kind").lower() == "budget":
+        raise InvalidField("kind", "cannot be budget: only the user adds those, with `twiceshy budget add`")
     return agent_door.Submission(
         fields.text(arguments, "text"),
         fields.text(arguments, "quote"),
         fields.choice(arguments, "kind", KINDS, "correction"),
         fields.text(arguments, "trigger") or None,
-        Check.from_data(check) if check else None,
+        Check.from_input(check) if check else None,
     )

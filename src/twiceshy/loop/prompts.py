@@ -24,13 +24,16 @@ _DIRECTING = Phrases(
     "use, uses, using, prefer, never, always, not, no, dont, avoid, stop, quit, instead, rather, only, must, switch, "
     "switched, moved, migrated, replace, stick, banned, forbidden, shouldnt"
 )
-_PLAINLY_STANDING = Phrases("never, always, from now on, going forward, ever, anymore, stop, no more, banned")
+_PLAINLY_STANDING = Phrases(
+    "never, always, from now on, going forward, ever, anymore, stop, no more, banned, off limits, every time"
+)
 
 
 def on_prompt(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
-    if event.agent:  # its parent's words, not the user's
+    # A subagent hears its parent, and some clients send our reason for a blocked stop back as a prompt.
+    if event.agent or (OWN_LABEL in event.text and not own_words(event.text)):
         return Reply()
-    conversation.turn += 1
+    conversation.next_turn()
     conversation.save(workspace.repo, workspace.checkout.root)
     return hear(workspace, conversation, event, event.text)
 

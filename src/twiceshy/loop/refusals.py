@@ -19,7 +19,11 @@ _POLL_SECONDS = 0.05
 def on_asked(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     """The event does not say which call it is about, so it is taken for the latest open one that fits."""
     command = for_keeping(event.action.command) if isinstance(event.action, Shell) else ""
-    fitting = [step for step in _unfinished(conversation) if command.startswith(step.command)]
+    fitting = [
+        step
+        for step in _unfinished(conversation)
+        if command.startswith(step.command) and bool(command) == bool(step.command)
+    ]
     if fitting:
         conversation.close_step(fitting[-1].call, "asked")
     return Reply()

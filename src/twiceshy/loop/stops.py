@@ -1,13 +1,46 @@
-"""The agent ends its turn."""
+"""The agent ends its turn: all that the turn changed is checked, since agents also write through the shell."""
 
 from __future__ import annotations
 
-from twiceshy.index.conversations import Conversation
+import os
+
+from twiceshy.checks.scene import BUDGET_KEY, FILE_CHECK_KEY, STOP_KEY, Scene
+from twiceshy.index.conversations import Conversation, Step
+from twiceshy.loop.baseline import Baseline
+from twiceshy.model.actions import Stop
 from twiceshy.model.events import Event, Reply
+from twiceshy.model.lesson import Violation
+from twiceshy.recall import enforcement
 from twiceshy.workspace import Workspace
 
 
 def on_stop(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     if event.text:
         workspace.log("answer", client=event.client, conversation=event.conversation, text=event.text)
-    return Reply()
+    if not workspace.lessons.has_key(FILE_CHECK_KEY, STOP_KEY) or not (found := _violations(workspace, conversation)):
+        return Reply()
+    from twiceshy.loop.verdicts import judge_turn
+
+    return judge_turn(workspace, conversation, event, found)
+
+
+def _violations(workspace: Workspace, conversation: Conversation) -> list[Violation]:
+    from twiceshy.loop.past import earlier_actions
+
+    found: list[Violation] = []
+    authors: dict[str, Step] = {}
+    if (baseline := Baseline(workspace, conversation)).taken:  # or else no command can have written anything
+        from twiceshy.loop.attribution import OwnChanges
+
+        own = OwnChanges(workspace, conversation, baseline)
+        found, authors = list(own.violations()), own.authors
+    scene = Scene(Stop(), workspace.checkout, workspace.cwd, lambda: earlier_actions(conversation, authors))
+    found += enforcement.violations(workspace, scene)
+    edits = [step for step in conversation.steps(conversation.turn) if step.status == "done" and not step.command]
+    changed = [*authors, *(scene.relative(path) for step in edits for path in step.paths)]
+    if changed and workspace.lessons.has_key(BUDGET_KEY):
+        from twiceshy.recall import measuring
+
+        inside = [path for path in changed if not os.path.isabs(path)]
+        found += measuring.violations(workspace, inside, measuring.SECONDS_IN_HOOK)
+    return enforcement.strictest_first(found)

@@ -10,6 +10,7 @@ from twiceshy.model.events import Reply
 from twiceshy.prose.message import OWN_LABEL
 from twiceshy.workspace import Workspace
 
+_TRIAL_SECONDS = 0.6
 _ORDER = re.compile(
     r"(?im)^(?:(?:ok|yes|please),? )?`?(?:twiceshy )?(allow|(?<=twiceshy )forget) (?:lesson )?([\w-]{4,})`?(?:$|[ .,])"
 )
@@ -24,6 +25,7 @@ def obey_or_learn(workspace: Workspace, conversation: Conversation, said: str, r
         return None
     from twiceshy.learning.admission import admit  # loads YAML, which only a real lesson needs
     from twiceshy.learning.notices import notice_of
+    from twiceshy.learning.trial import try_out
 
     notices = []
     message = conversation.get("messages") or "0"
@@ -31,7 +33,9 @@ def obey_or_learn(workspace: Workspace, conversation: Conversation, said: str, r
         admission = admit(workspace, proposal, just_counted=lambda old: conversation.get(f"taught:{old.id}") == message)
         conversation.set(f"taught:{admission.lesson.id}", message)
         conversation.clear(f"paused:{admission.lesson.id}:")  # the user has objected, so a retry passes no more
-        notices.append(notice_of(admission))
+        conversation.clear(f"passed:{admission.lesson.id}:")
+        check = admission.lesson.check
+        notices.append(notice_of(admission, try_out(workspace, check, _TRIAL_SECONDS) if check else None))
     return Reply(notice="\n".join(filter(None, notices)))
 
 

@@ -2,37 +2,46 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from twiceshy.checks import guard
-from twiceshy.checks.scene import Scene
+from twiceshy.checks.scene import FILE_CHECK_KEY, SEQUENCE_KEY, STOP_KEY, Scene
 from twiceshy.index.conversations import Conversation, Step
-from twiceshy.loop import tickets
-from twiceshy.model.actions import OwnTool, Shell
+from twiceshy.model.actions import Action, OwnTool, Shell
 from twiceshy.model.events import Event, Reply
-from twiceshy.recall.enforcement import violations
+from twiceshy.shell.authorship import may_author, named_files
 from twiceshy.store.journal import for_keeping
 from twiceshy.workspace import Workspace
 
 
 def before_tool(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     if isinstance(event.action, OwnTool):
+        from twiceshy.loop import tickets
+
         tickets.leave(conversation, event.action, workspace.cwd)
         return Reply()
     if event.action is None:
         return Reply()
-    scene = Scene(event.action, workspace.checkout, workspace.cwd)
+    scene = Scene(event.action, workspace.checkout, workspace.cwd, lambda: _earlier(conversation), by_agent=True)
     reply = Reply(refusal=guard.objection(scene, workspace.folders))
-    if not reply.refusal and (found := violations(workspace, scene)):
-        from twiceshy.loop.verdicts import judge
+    keys, text = scene.keys
+    may_fire = workspace.lessons.has_key(*keys, text=text) or any(map(workspace.is_another_repos, scene.folders))
+    if may_fire and not reply.refusal:
+        from twiceshy.loop.verdicts import judge_call
 
-        reply = judge(workspace, conversation, event, found)
-    conversation.add_step(_step(workspace, conversation, event, scene, "denied" if reply.refusal else "open"))
+        reply = judge_call(workspace, conversation, event, scene)
+    step = _step(workspace, conversation, event, scene, "denied" if reply.refusal else "open")
+    if not reply.refusal:
+        _keep_baseline(workspace, conversation, scene, step)
+    conversation.add_step(step.replace(started=time.time()))
     return reply
 
 
 def after_tool(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     if isinstance(event.action, OwnTool):
+        from twiceshy.loop import tickets
+
         return Reply(notice=tickets.collect_notices(conversation))
     if event.action is None:
         return Reply()
@@ -49,9 +58,31 @@ def after_tool(workspace: Workspace, conversation: Conversation, event: Event) -
 
 
 def _step(workspace: Workspace, conversation: Conversation, event: Event, scene: Scene, status: str) -> Step:
-    command = for_keeping(event.action.command) if isinstance(event.action, Shell) else ""
-    if not workspace.settings.history:
-        command = command.partition(" ")[0]
+    command, paths, authors = "", scene.paths, False
+    if isinstance(event.action, Shell):
+        command, authors = for_keeping(event.action.command) or ":", may_author(event.action.command)
+        paths = named_files(command, scene.cwd) if authors else []
+        if not workspace.settings.history and not workspace.lessons.has_key(SEQUENCE_KEY):
+            command = command.partition(" ")[0]
     return Step(
-        event.agent, event.call, conversation.turn, status, scene.cwd, command, scene.paths, None, time.time(), None
+        event.agent, event.call, conversation.turn, status, scene.cwd, command, paths, authors, None, time.time(), None
     )
+
+
+def _keep_baseline(workspace: Workspace, conversation: Conversation, scene: Scene, step: Step) -> None:
+    """Taken before the turn's first command that may write, so that other events never wait for git."""
+    if not (step.authors or (step.paths and conversation.shared.has(f"turn:baseline:{scene.checkout.root}"))):
+        return
+    if workspace.lessons.has_key(FILE_CHECK_KEY, STOP_KEY):
+        from twiceshy.loop.baseline import Baseline
+
+        baseline = Baseline(workspace, conversation)
+        if not baseline.taken:
+            baseline.take()
+        baseline.accept_others_work(path for path in map(scene.relative, step.paths) if not os.path.isabs(path))
+
+
+def _earlier(conversation: Conversation) -> list[Action]:
+    from twiceshy.loop.past import earlier_actions
+
+    return earlier_actions(conversation)

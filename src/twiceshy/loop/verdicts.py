@@ -2,25 +2,63 @@
 
 from __future__ import annotations
 
+from twiceshy.checks.scene import Scene
 from twiceshy.index.conversations import Conversation
 from twiceshy.loop.showing import show
 from twiceshy.model.events import Event, Reply
 from twiceshy.model.lesson import Violation
-from twiceshy.recall import wording
+from twiceshy.recall import enforcement, wording
 from twiceshy.workspace import Workspace
 
-_PAUSED = "Follow the lesson. If it does not fit this case, repeat the same call and it will pass."
-_BLOCKED = "Do not retry it or work around it. Only the user can lift this, by typing: twiceshy allow {}"
+MOST_STOP_BLOCKS = 3
+INCIDENTS_BEFORE_PROMOTION = 5
+
+_ONLY_THE_USER = "Only the user can lift this, by typing: twiceshy allow {}"
 
 
-def judge(workspace: Workspace, conversation: Conversation, event: Event, found: list[Violation]) -> Reply:
-    found = [each for each in found if not conversation.shared.has(f"allowed:{each.lesson.id}")]
-    retried = [each for each in found if each.level == "pause" and conversation.has(_pause_mark(workspace, each))]
-    standing = [each for each in found if each.level != "remind" and each not in retried]
-    if standing:
-        return Reply(refusal=_deny(workspace, conversation, event, standing))
-    record(workspace, event, "breach", retried)
-    return Reply(context=show(conversation, [each.lesson for each in found if each.level == "remind"]))
+def judge_call(workspace: Workspace, conversation: Conversation, event: Event, scene: Scene) -> Reply:
+    found = enforcement.violations_wherever(workspace, scene)
+    standing = _standing(workspace, conversation, found)
+    if not standing:
+        _let_through(workspace, conversation, event, found)
+        return Reply(context=show(conversation, [each.lesson for each in found if each.level == "remind"]))
+    if standing[0].level == "block":
+        opening, closing = (
+            "Blocked",
+            f"Do not retry it or work around it. {_ONLY_THE_USER.format(standing[0].lesson.id)}",
+        )
+    else:
+        opening, closing = (
+            "Paused",
+            "Follow the lesson. If it does not fit this case, repeat the same call and it will pass.",
+        )
+    opening += ": this call did not run, because it breaks a lesson from the user."
+    return _refuse(workspace, conversation, event, standing, opening, closing)
+
+
+def judge_turn(workspace: Workspace, conversation: Conversation, event: Event, found: list[Violation]) -> Reply:
+    """Clients set no reliable limit on blocked stops, so we count them."""
+    found = [
+        each for each in found if not conversation.shared.has(f"passed:{each.fingerprint(workspace.checkout.root)}")
+    ]
+    standing = _standing(workspace, conversation, found)
+    if not standing:
+        _let_through(workspace, conversation, event, found)
+        return Reply()
+    if (blocks := conversation.count("turn:stop blocks")) > MOST_STOP_BLOCKS:
+        if blocks == MOST_STOP_BLOCKS + 1:
+            record(workspace, event, "breach", standing)
+        broken = "; ".join(dict.fromkeys(wording.summary(each) for each in standing[:3]))
+        return Reply(
+            notice=f"twiceshy: the agent was sent back {MOST_STOP_BLOCKS} times, and this still stands: {broken}"
+        )
+    if standing[0].level == "block":
+        closing = f"Mend this before you finish. {_ONLY_THE_USER.format(standing[0].lesson.id)}"
+    else:
+        closing = "Mend this before you finish. If the lesson does not fit this case, say why and finish."
+    return _refuse(
+        workspace, conversation, event, standing, "Your work in this turn breaks a lesson from the user.", closing
+    )
 
 
 def record(workspace: Workspace, event: Event, verdict: str, found: list[Violation]) -> None:
@@ -29,25 +67,61 @@ def record(workspace: Workspace, event: Event, verdict: str, found: list[Violati
             workspace.record(verdict, violation.lesson)
         except OSError as error:  # the verdict stands, even on a full disk
             workspace.warn(f"outcomes cannot be written: {error}")
-        details = {"lesson": violation.lesson.id, "evidence": violation.evidence, "path": violation.path or None}
-        workspace.log("verdict", client=event.client, conversation=event.conversation, verdict=verdict, **details)
+        # A line of a file stays out of the history, as all files' contents do.
+        details = {"path": violation.path} if violation.path else {"evidence": violation.evidence}
+        origin = {"client": event.client, "conversation": event.conversation}
+        workspace.log("verdict", **origin, verdict=verdict, lesson=violation.lesson.id, **details)
 
 
-def _deny(workspace: Workspace, conversation: Conversation, event: Event, standing: list[Violation]) -> str:
-    blocked = standing[0].level == "block"
-    text, told = wording.refusal(
-        f"{'Blocked' if blocked else 'Paused'}: this call did not run, because it breaks a lesson from the user.",
-        standing,
-        _BLOCKED.format(standing[0].lesson.id) if blocked else _PAUSED,
+def _standing(workspace: Workspace, conversation: Conversation, found: list[Violation]) -> list[Violation]:
+    return [
+        each
+        for each in found
+        if each.level != "remind"
+        and not conversation.shared.has(f"allowed:{each.lesson.id}")
+        and not (each.level == "pause" and conversation.has(f"paused:{each.fingerprint(workspace.checkout.root)}"))
+    ]
+
+
+def _let_through(workspace: Workspace, conversation: Conversation, event: Event, found: list[Violation]) -> None:
+    passed = [each for each in found if each.level != "remind"]
+    for violation in passed:
+        conversation.shared.set(f"passed:{violation.fingerprint(workspace.checkout.root)}")
+    record(
+        workspace,
+        event,
+        "breach",
+        [each for each in passed if not conversation.shared.has(f"allowed:{each.lesson.id}")],
     )
-    for violation in told:
-        conversation.set(f"shown:{violation.lesson.id}")
-        conversation.set(f"denied:{violation.lesson.id}")
-    for violation in standing if not blocked else told:
-        conversation.set(_pause_mark(workspace, violation))
-    record(workspace, event, "denied", told)
-    return text
 
 
-def _pause_mark(workspace: Workspace, violation: Violation) -> str:
-    return f"paused:{violation.lesson.id}:{workspace.fingerprint(violation.path, violation.evidence)}"
+def _refuse(
+    workspace: Workspace,
+    conversation: Conversation,
+    event: Event,
+    standing: list[Violation],
+    opening: str,
+    closing: str,
+) -> Reply:
+    text, told = wording.refusal(opening, standing, closing)
+    for lesson in {violation.lesson.id for violation in told}:
+        conversation.set(f"shown:{lesson}")
+        conversation.set(f"denied:{lesson}")
+    for violation in told if standing[0].level == "block" else standing:
+        conversation.set(f"paused:{violation.fingerprint(workspace.checkout.root)}")
+    if conversation.first_time(f"turn:denied:{told[0].fingerprint(workspace.checkout.root)}"):
+        record(workspace, event, "denied", told)
+    return Reply(refusal=text, notice=_suggestion(workspace, told[0]))
+
+
+def _suggestion(workspace: Workspace, violation: Violation) -> str:
+    """A lesson that keeps being broken suggests, once, its own promotion."""
+    lesson, index = violation.lesson, workspace.lessons
+    incidents = index.count_events(lesson.id, "denied", "repeat")
+    if incidents < INCIDENTS_BEFORE_PROMOTION or index.last_event(lesson.id, "suggested"):
+        return ""
+    workspace.record("suggested", lesson)
+    return (
+        f"twiceshy: lesson {lesson.id} has been needed {incidents} times. For a stronger remedy: twiceshy promote "
+        f"{lesson.id}"
+    )

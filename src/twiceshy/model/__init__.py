@@ -1,1 +1,1 @@
-"""Plain typed data. Imports nothing of ours, and nothing slow."""
+"""Plain typed data, and the rules for paths and languages. Imports nothing of ours, and nothing slow."""

@@ -42,6 +42,16 @@ class Edit(Record):
         self.replace_all = replace_all
 
 
+class Edits(Record):
+    """Several edits of one file, in order."""
+
+    __slots__ = ("edits", "path")
+
+    def __init__(self, path: str, edits: tuple[Edit, ...]) -> None:
+        self.path = path
+        self.edits = edits
+
+
 class Patch(Record):
     """Changes to several files in the `*** Begin Patch` format."""
 
@@ -67,4 +77,47 @@ class OwnTool(Record):
         self.arguments = arguments
 
 
-Action = Shell | Read | Write | Edit | Patch | Stop | OwnTool
+class Change(Record):
+    """A file before and after, by its path from the repo's root. None stands for no file."""
+
+    __slots__ = ("after", "before", "moved", "path", "unread")
+
+    def __init__(self, path: str, before: str | None, after: str | None, unread: str = "", moved: bool = False) -> None:
+        self.path = path
+        self.before = before
+        self.after = after
+        self.unread = unread  # why its content is not known
+        self.moved = moved  # the path is new, and `before` is what the file held at its old one
+
+
+class Message(Record):
+    """Text for the record. `place` is commit, pr-title, pr-body or comment."""
+
+    __slots__ = ("place", "text")
+
+    def __init__(self, place: str, text: str) -> None:
+        self.place = place
+        self.text = text
+
+
+class Commit(Record):
+    """A commit as git shows it to a hook or to CI, with no conversation around it."""
+
+    __slots__ = ("branch", "paths")
+
+    def __init__(self, paths: tuple[str, ...], branch: str = "") -> None:
+        self.paths = paths
+        self.branch = branch
+
+
+class Measurement(Record):
+    """The number that a budget's command printed."""
+
+    __slots__ = ("command", "value")
+
+    def __init__(self, command: str, value: float) -> None:
+        self.command = command
+        self.value = value
+
+
+Action = Shell | Read | Write | Edit | Edits | Patch | Stop | OwnTool | Change | Message | Commit | Measurement

@@ -6,41 +6,98 @@ from twiceshy.model import fields
 from twiceshy.model.errors import InvalidField
 from twiceshy.model.record import Data, Record
 
-CHECK_KINDS = ("command",)
+CHECK_KINDS = ("command", "code", "text", "path", "sequence", "budget")
+
+# Text, or in a code check also a mapping.
+Matcher = str | Data
+
+_LISTS = ("at", "languages", "paths", "after", "branches", "require")
 
 
 class Check(Record):
-    __slots__ = ("kind", "forbid", "unless", "instead", "bad", "good")  # noqa: RUF023 (the order in files)
+    __slots__ = ("kind", *_LISTS, "forbid", "unless", "command", "best", "margin", "instead", "bad", "good")
 
     def __init__(
         self,
         kind: str,
         *,
-        forbid: tuple[str, ...] = (),
-        unless: tuple[str, ...] = (),
+        at: tuple[str, ...] = (),
+        languages: tuple[str, ...] = (),
+        paths: tuple[str, ...] = (),
+        after: tuple[str, ...] = (),
+        branches: tuple[str, ...] = (),
+        require: tuple[str, ...] = (),
+        forbid: tuple[Matcher, ...] = (),
+        unless: tuple[Matcher, ...] = (),
+        command: str = "",
+        best: float | None = None,
+        margin: float | None = None,
         instead: str = "",
         bad: tuple[object, ...] = (),
         good: tuple[object, ...] = (),
     ) -> None:
         self.kind = kind
+        self.at = at
+        self.languages = languages
+        self.paths = paths
+        self.after = after
+        self.branches = branches
+        self.require = require
         self.forbid = forbid
         self.unless = unless
+        self.command = command
+        self.best = best
+        self.margin = margin
         self.instead = instead
         self.bad = bad
         self.good = good
 
     @classmethod
     def from_data(cls, data: Data) -> Check:
+        data = {str(key).lower(): value for key, value in data.items()}
         if "kind" not in data:
             raise InvalidField("check", f"needs a `kind`: {', '.join(CHECK_KINDS)}")
+        kind = fields.choice(data, "kind", CHECK_KINDS, "")
         return cls(
-            fields.choice(data, "kind", CHECK_KINDS, ""),
-            forbid=fields.texts(data, "forbid"),
-            unless=fields.texts(data, "unless"),
+            kind,
+            at=fields.texts(data, "at"),
+            languages=tuple(language.lower() for language in fields.texts(data, "languages")),
+            paths=fields.texts(data, "paths"),
+            after=fields.texts(data, "after"),
+            branches=fields.texts(data, "branches"),
+            require=fields.texts(data, "require"),
+            forbid=_matchers(data, "forbid", kind),
+            unless=_matchers(data, "unless", kind),
+            command=fields.text(data, "command"),
+            best=fields.number(data, "best"),
+            margin=fields.number(data, "margin"),
             instead=fields.text(data, "instead"),
             bad=fields.items(data, "bad"),
             good=fields.items(data, "good"),
         )
 
+    @classmethod
+    def from_input(cls, data: Data) -> Check:
+        """Unlike in a file, where unknown keys are kept, one here is a mistake."""
+        for key in data.keys() - set(cls.__slots__):
+            raise InvalidField(key, f"is no field of a check, which has: {', '.join(cls.__slots__)}")
+        return cls.from_data(data)
+
+    @property
+    def forbidden(self) -> list[str]:
+        """`forbid`, for the kinds in which it holds only text."""
+        return [str(each) for each in self.forbid]
+
+    @property
+    def excused(self) -> list[str]:
+        return [str(each) for each in self.unless]
+
     def to_data(self) -> Data:
         return fields.present(self.fields())
+
+
+def _matchers(data: Data, key: str, kind: str) -> tuple[Matcher, ...]:
+    entries = fields.items(data, key)
+    return tuple(
+        each if kind == "code" and isinstance(each, dict) else fields.text({key: each}, key) for each in entries
+    )

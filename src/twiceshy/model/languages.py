@@ -53,6 +53,7 @@ LANGUAGE_MARKERS = {
 }
 
 _BY_EXTENSION = {extension: name for name, extensions in EXTENSIONS.items() for extension in extensions.split()}
+_COVERS = {"javascript": ("typescript", "tsx"), "typescript": ("tsx",)}
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "kotlin": "java", "c": "cpp"}
 
 
@@ -68,3 +69,10 @@ def family_of(language: str) -> str:
 
 def family_of_path(path: str) -> str:
     return family_of(language_of(path))
+
+
+def covered_by(languages: tuple[str, ...]) -> set[str]:
+    """JavaScript covers TypeScript, which covers TSX. With none named, every programming language."""
+    if not languages:
+        return EXTENSIONS.keys() - {"bash", "nix", "hcl", "css", "html", "json", "yaml", "markdown"}
+    return {each for language in languages for each in (language, *_COVERS.get(language, ()))}

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from twiceshy.model import fields
 from twiceshy.model.check import Check
+from twiceshy.model.digest import digest
 from twiceshy.model.record import Data, Record
 
 KINDS = ("correction", "preference", "convention", "fact", "decision", "defect", "value", "term", "law")
@@ -15,7 +16,7 @@ MAX_TEXT_LENGTH = 4000
 class Context(Record):
     """Where a lesson applies. An empty field rules nothing out."""
 
-    __slots__ = ("repos", "languages", "paths", "markers", "unless", "despite")  # noqa: RUF023 (the order in files)
+    __slots__ = ("repos", "languages", "paths", "markers", "unless", "despite", "retired_in")  # noqa: RUF023 (the order in files)
 
     def __init__(
         self,
@@ -25,6 +26,7 @@ class Context(Record):
         markers: tuple[str, ...] = (),
         unless: tuple[str, ...] = (),
         despite: tuple[str, ...] = (),
+        retired_in: tuple[str, ...] = (),
     ) -> None:
         self.repos = repos  # where the user gave it: it holds there, whatever the repo's files suggest
         self.languages = languages
@@ -32,6 +34,7 @@ class Context(Record):
         self.markers = markers  # one of these files must exist
         self.unless = unless  # silent beside one of these files...
         self.despite = despite  # ...except where one of these is there too
+        self.retired_in = retired_in  # repos whose own linter has taken over
 
 
 class Source(Record):
@@ -144,25 +147,34 @@ class Lesson(Record):
 class Finding(Record):
     """One place where a check fires."""
 
-    __slots__ = ("evidence", "folder", "line", "path")
+    __slots__ = ("evidence", "folder", "line", "occasion", "path")
 
-    def __init__(self, evidence: str, path: str = "", line: int = 0, folder: str = "") -> None:
-        self.evidence = evidence  # the command, or the code, that breaks the lesson
+    def __init__(self, evidence: str, path: str = "", line: int = 0, folder: str = "", occasion: str = "") -> None:
+        self.evidence = evidence  # the command, or the line, that breaks the lesson
         self.path = path
         self.line = line
         self.folder = folder  # where a command runs, which decides whose lock file counts
+        self.occasion = occasion  # tells a new breach from a retry, where the evidence is the same
 
 
 class Violation(Record):
     """An action that breaks a lesson."""
 
-    __slots__ = ("evidence", "lesson", "line", "path")
+    __slots__ = ("evidence", "lesson", "line", "occasion", "path", "remark")
 
-    def __init__(self, lesson: Lesson, evidence: str, path: str = "", line: int = 0) -> None:
+    def __init__(
+        self, lesson: Lesson, evidence: str, path: str = "", line: int = 0, occasion: str = "", remark: str = ""
+    ) -> None:
         self.lesson = lesson
+        self.occasion = occasion
+        self.remark = remark
         self.evidence = evidence
         self.path = path
         self.line = line
+
+    def fingerprint(self, root: str) -> str:
+        """The same for a retry of the action, within one working tree."""
+        return f"{self.lesson.id}:{digest(root, self.path, ''.join(self.evidence.split()), self.occasion)}"
 
     @property
     def level(self) -> str:
@@ -181,4 +193,5 @@ class Violation(Record):
             "evidence": self.evidence,
             "path": self.path or None,
             "line": self.line or None,
+            "remark": self.remark or None,
         }

@@ -15,14 +15,18 @@ SPAN = "[\ue000-\uefff]"
 _CODE = re.compile(r"``(.+?)``|`([^`\n]+)`|(?<![\w=(])\"([^\"\n`]{1,80})\"(?![\w)])|(?<![\w=(])'([^'\n`]{1,60})'(?!\w)")
 _MARKERS = re.compile(
     r"""(?ix)
-      (?P<favour_twice> \b(?:never|do\ not|don'?t)\ (?:forget\ to|forget|omit) \b)
+      (?P<favour_twice> \b(?:never|do\ not|don'?t)\ (?:forget\ to|forget|omit|stop) \b)
     | (?P<contrast> \b(?:instead\ of|rather\ than|as\ opposed\ to|in\ place\ of|in\ lieu\ of|in\ preference\ to)\b)
     | (?P<escape> \b(?:unless|except(?=\ (?:in|for|when|where|if|on|to|as|inside|within|under|with)\b)
-                    |without(?=\ (?:\w+\ ){0,3}(?:ask|permission|approv|confirm|consent|being|explicit|user|checking))
+                    |without(?=\ (?:\w+\ ){0,3}
+                        (?:ask|permission|approv|confirm|consent|being|explicit|user|checking))
                     |(?:where|when|whenever|wherever|if)\ (?:at\ all\ )?(?:possible|appropriate|practical|feasible))\b)
-    | (?P<ban> (?<![\w-])(?:never(?:\ ever)?|(?:do|does|must|should|shall|may|can|will)\ ?(?:not|never)(?:\ ever)?
+    | (?P<ban> (?<![\w-])(?:never(?:\ ever)?|(?:do|does|must|should|shall|may|can|will)
+                    \ ?(?:not|never)(?:\ ever)?
                     |(?:don|doesn|mustn|shouldn|won)'?t(?:\ ever)?|avoid|refrain\ from|stay\ away\ from|no\ more
-                    |no\ longer|(?:stop|quit)(?=\ \w+ing\b)|ban|forbid|disallow|under\ no\ circumstances?
+                    |no\ longer|(?:stop|quit)(?=\ \w+ing\b)|ban|forbid|disallow
+                    |under\ no\ circumstances?(?:\ (?:should|may|must))?
+                    |^(?:forbidden|banned|prohibited)|not\ (?:allowed|permitted)\ to
                     |no(?=\ (?!use\b|run\b|don|never|please|no\b|i\b|we\b|you\b|need\b|matter\b|[-–—]))|not)(?![\w-]))
     | (?P<reason> \b(?:because|since|so\ that|otherwise|which|as(?=\ (?:it|they|this|these|that)\b))\b)
     | (?P<favour> (?:^|(?<=[,;:(—–])|(?<=\ -)|(?<=\ --)|(?<=\ but)|(?<=\ and))\ ?(?:(?:please|just|we|you|i)\ )*
@@ -35,7 +39,7 @@ _MARKERS = re.compile(
 _BANNED_AFTERWARDS = re.compile(
     r"(?i)\s*\b(?:(?:is|are)\s+(?:\w+ly\s+)?(?:banned|forbidden|prohibited|disallowed|deprecated|off.limits|discouraged"
     r"|(?:not|never)\s+(?:allowed|permitted|acceptable|to be used))|(?:must|should|may)\s+(?:not|never)\s+be\s+(?:used"
-    r"|run|called|imported))\b"
+    r"|run|called|imported)|(?<=[-–—] )never use (?:this|it))\b"
 )
 _EXCHANGE = re.compile(
     r"(?i)\b(?:replace|swap|(?:switch(?:ed)?|moved?|migrated?)(?: away)? from)\s+(.{1,80}?)\s+(?:with|by|to|for)\s+"
@@ -60,6 +64,7 @@ class Directive:
         masked = re.sub(
             r"(?m)(?<![/*])\*\*(?![/*])|^\s*(?:[-*+]|\d+[.)])\s+|(?<!\S)[*_](\w[\w ]*)[*_](?!\w)", r"\1", masked
         )
+        masked = re.sub(r"(?<=[^\s.:!])\n(?:[ \t]+(?=\S)|(?=[a-z]))", " ", masked)  # a wrapped line
         self.sentences = [re.sub(r"[ \t]+", " ", sentence) for sentence in sentences(masked)]
         self.masked = " ".join(self.sentences)
         self.parts = [part for number, sentence in enumerate(self.sentences) for part in _parts(sentence, number)]
@@ -88,14 +93,14 @@ def directive_of(text: str) -> Directive:
 def _parts(sentence: str, number: int) -> list[Part]:
     sentence = _EXCHANGE.sub(r"never use \1; use ", re.sub(r"(?<=[^\s./])[.!]+$|(?<=\w)\.{2,}$", "", sentence))
     if verdict := _BANNED_AFTERWARDS.search(sentence):
-        subject = re.split(r"[:;] ", sentence[: verdict.start()])[-1]
+        subject = re.split(r"[:;] ", sentence[: verdict.start()])[-1].rstrip(" -–—")
         subject = re.sub(r"(?i)^(?:the )?(?:us(?:e|age) of|using|running|calling) ", "", subject)
         sentence = f"never use {subject}{sentence[verdict.end() :]}"
     parts: list[Part] = []
     role, marker, start = "favour", "", 0
     outside: list[str] = []  # the roles to return to after brackets
     for found in _MARKERS.finditer(sentence):
-        kind, body = found.lastgroup or "", sentence[start : found.start()].strip(" ,")
+        kind, body = found.lastgroup or "", sentence[start : found.start()].strip(" ,:")
         if not _applies(kind, role, marker, body, outside):
             continue
         if body or marker:
@@ -104,7 +109,7 @@ def _parts(sentence: str, number: int) -> list[Part]:
             outside.append(role)
         role, marker = _next_role(kind, role, outside), found[0].strip().lower()
         start = found.end()
-    parts.append(Part(role, marker, sentence[start:].strip(" ,"), number, bool(outside)))
+    parts.append(Part(role, marker, sentence[start:].strip(" ,:"), number, bool(outside)))
     return [part for part in parts if part.body or part.role == "escape"]
 
 

@@ -23,7 +23,7 @@ _MADE_BY_CLIENT = (
 )
 _WHOLE_MESSAGE_TAGS = ("<task-notification", "<command-name", "<command-message", "<local-command", "<bash-", "<skill>")
 _LOG_LEVELS = frozenset({"error", "warn", "warning", "info", "debug", "trace", "fatal", "hint", "notice", "failed"})
-_PASTE_LEADS = ("log", "logs", "output", "says", "said", "error", "errors", "trace", "traceback", "wrote", "comment")
+_PASTE_LEADS = frozenset("log logs output says said error errors trace traceback wrote comment from following".split())
 
 
 def own_words(message: str) -> str:
@@ -39,15 +39,18 @@ def own_words(message: str) -> str:
         return ""
     if "</" in message:
         message = re.sub(r"(?s)<([A-Za-z][\w-]{2,40})[^<>]{0,200}>.*?</\1>", "\n", message)
-    kept, fenced, pasting = [], False, False
+    kept: list[str] = []
+    fenced = pasting = False
     lines = message.splitlines()
     for line in lines:
         if (fences := line.count("```") + line.count('"""')) and (fences % 2 or len(lines) > 1):
             fenced ^= fences % 2 == 1
+        elif not fenced and kept and line.startswith(("# ", "## ")):  # a document follows
+            pasting = True
         elif not fenced and not pasting and not _is_foreign(line):
             kept.append(line)
             pasting = _introduces_paste(line)
-        elif line.startswith(("Traceback ", "$ ")):
+        elif not fenced and line.lower().startswith(("traceback ", "$ ", "error", "fatal")):
             pasting = True
     return "\n".join(kept).strip()
 
@@ -93,4 +96,8 @@ def _is_foreign(line: str) -> bool:
 
 
 def _introduces_paste(line: str) -> bool:
-    return line.rstrip().endswith(":") and any(word in _PASTE_LEADS for word in line.lower().rstrip(": ").split()[-4:])
+    """As in "here is the log:" or "what does this mean?". Not so "remember this:"."""
+    words = line.lower().rstrip(":? ").split()
+    if not line.rstrip().endswith((":", "?")) or not {"remember", "rule", "rules", "note"}.isdisjoint(words):
+        return False
+    return "this" in words or (line.rstrip().endswith(":") and not _PASTE_LEADS.isdisjoint([*words[:1], *words[-4:]]))

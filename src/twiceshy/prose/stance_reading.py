@@ -26,6 +26,7 @@ def stance_of(text: str) -> Stance:
 
 
 def _terms(text: str) -> list[str]:
+    text = re.sub(r"(?<= -)([A-Z])\b", r"\1_", text)  # -D is not -d
     text = fold(text).replace("'", "").replace("from now on", "")
     words = re.findall(r"(?<!\w)--?\w[\w-]*|\w+(?:[./+#-]\w+)*[+#]*|[=!<>&|?*]{2,}|[<>]", text)
     # A lone letter at the end is a name, as in "plan A".

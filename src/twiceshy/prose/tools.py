@@ -34,6 +34,7 @@ _PROGRAMS = {
     "go": {"go": "build test run get install mod vet fmt generate tidy", "gofmt": "", "golangci-lint": "run"},
     "ruby": {"bundle": "install exec update", **dict.fromkeys(("gem", "rake", "rspec", "rubocop", "rails"), "")},
     "java": dict.fromkeys(("mvn", "mvnw", "gradle", "gradlew", "javac"), "clean install test build package"),
+    "swift": {"swiftlint": "", "swiftformat": ""},
     "csharp": {"dotnet": "build test run format restore"},
     "php": {"composer": "install update require", "phpunit": ""},
     "": {

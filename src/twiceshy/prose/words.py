@@ -38,7 +38,7 @@ def stem(word: str) -> str:
         return word
     if word.endswith(("ies", "ied")):
         word = f"{word[:-3]}y"
-    elif word.endswith("s") and not word.endswith(("ss", "us", "sis")):
+    elif word.endswith("s") and not word.endswith(("ss", "us", "sis", "ias")):
         word = word[:-1]
     for suffix, replacement in _SUFFIXES:
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:

@@ -24,6 +24,8 @@ def applies(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
 def fits_context(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
     context, root = lesson.context, workspace.checkout.root
     folder = folder or workspace.cwd
+    if workspace.repo in context.retired_in:
+        return False
     if context.markers and not nearest_markers(context.markers, folder, root):
         return False
     if workspace.repo in context.repos:

@@ -45,16 +45,26 @@ def refusal(opening: str, violations: Sequence[Violation], closing: str) -> tupl
 def _detail(violations: Sequence[Violation]) -> str:
     check = violations[0].lesson.check
     instead = f" Instead: `{one_line(check.instead, 80)}`." if check and check.instead else ""
-    places = [
-        f"{violation.path}{f':{violation.line}' if violation.line else ''} `{_short(violation.evidence)}`".strip()
-        for violation in violations[:3]
-    ]
+    places = [_place(violation) for violation in violations[:3]]
     more = f", and {len(violations) - 3} more" if len(violations) > 3 else ""
     return f"{instead} Found: {one_line(', '.join(places), 240)}{more}."
 
 
+def summary(violation: Violation) -> str:
+    return (
+        f"{one_line(violation.lesson.text, 120)} Found: {one_line(_place(violation), 160)} "
+        f"{OWN_CITATION}{violation.lesson.id})"
+    )
+
+
+def _place(violation: Violation) -> str:
+    line, remark = f":{violation.line}" * bool(violation.line), f" ({violation.remark})" * bool(violation.remark)
+    evidence = "" if violation.evidence == violation.path else f" `{_short(violation.evidence)}`"
+    return f"{violation.path}{line}{evidence}{remark}".strip()
+
+
 def _short(evidence: str) -> str:
-    return one_line(redact(evidence[:4000]), 70)
+    return one_line(redact(evidence[:4000]), 90)
 
 
 def _how_many(lines: Sequence[str], budget: int) -> int:

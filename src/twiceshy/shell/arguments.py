@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache, lru_cache
 
 from twiceshy.shell import dialects
-from twiceshy.shell.invocation import program_name
+from twiceshy.shell.invocation import Invocation, program_name
 
 
 class Arguments:
@@ -54,10 +54,15 @@ class Arguments:
         for position, letter in enumerate(word[1:], start=2):
             name, rest = f"-{letter}", word[position:]
             takes_value = self._known.get(name, ("", False))[1]
-            if rest and (takes_value or not rest[0].isalpha() or (self.program, name) == ("sed", "-i")):
+            if rest and (takes_value or not rest[0].isalpha() or self._takes_attached(name)):
                 return self._record(name, rest.removeprefix("="), pending)
             unknown = self._record(name, None, pending)
         return unknown
+
+    def _takes_attached(self, name: str) -> bool:
+        return not dialects.ATTACHED.isdisjoint(
+            " ".join([self.program, *self.operands[:depth], name]) for depth in (0, 1)
+        )
 
     def _record(self, spelling: str, value: str | None, pending: list[str]) -> str:
         name, takes_value = self._known.get(spelling, (spelling, False))
@@ -79,3 +84,12 @@ def _options_of(command: str) -> dict[str, tuple[str, bool]]:
         spellings = option.rstrip("=").split("|")
         known |= dict.fromkeys(spellings, (spellings[0], option.endswith("=")))
     return known
+
+
+def working_folder(invocation: Invocation, cwd: str) -> str:
+    """Where it does its work: after any `cd`, and an option such as git's `-C`."""
+    option = dialects.FOLDER_OPTIONS.get(invocation.program, "")
+    values = arguments_of(invocation.words).values(option)
+    if invocation.program == "git" and option not in invocation.words[1:4]:  # `git commit -C` names a commit
+        values = []
+    return invocation.locate(cwd, values[0] if values else ".")

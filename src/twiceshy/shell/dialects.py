@@ -29,7 +29,7 @@ OPTIONS = {
     "git stash": "-m|--message= -u|--include-untracked",
     "git switch": "-c|--create= -C|--force-create= --orphan=",
     "git tag": "-m|--message= -l|--list -d|--delete -a|--annotate",
-    "gh": "-R|--repo=",
+    "gh": "-R|--repo= -b|--body=",
     "gh pr": _GH_CREATE,
     "gh issue": _GH_CREATE,
     "rm": "-r|-R|--recursive -f|--force",
@@ -58,6 +58,12 @@ OPTIONS = {
     "python": "-m= -c= -W= -X=",
     "python3": "-m= -c= -W= -X=",
 }
+
+# What is attached to one of these is its value, as in `sed -ibak` or `git commit -uno`.
+ATTACHED = frozenset({"sed -i", "git -S", "git commit -u", "git status -u"})
+
+# Options that make a program work in another folder.
+FOLDER_OPTIONS = {"git": "-C", "make": "-C", "npm": "--prefix", "pnpm": "-C", "yarn": "--cwd", "bun": "--cwd"}
 
 # Their long options take one dash, so `-race` is not four options.
 SINGLE_DASH = frozenset("go gofmt find java javac gcc g++ clang terraform xcodebuild ffmpeg openssl swiftc".split())

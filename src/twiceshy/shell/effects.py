@@ -8,12 +8,8 @@ from collections.abc import Iterator
 from twiceshy.shell.arguments import arguments_of
 from twiceshy.shell.invocation import Invocation
 
-# They write no file, except through a redirect.
-READERS = frozenset(
-    "cat bat head tail less more ls tree stat file wc du df grep egrep fgrep rg ag jq diff cmp echo printf pwd cd "
-    "pushd popd which type test true false sleep date basename dirname realpath readlink cut tr nl uniq sort ps "
-    "export xargs env time timeout".split()
-)
+# All that these write is told by their words.
+WRITERS = frozenset("rm rmdir unlink shred trash tee touch truncate mkdir sed perl cp mv ln dd".split())
 
 
 def file_effects(invocation: Invocation, cwd: str) -> Iterator[tuple[str, str]]:

@@ -43,7 +43,8 @@ class Invocation(Record):
 
 def program_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].lower()
-    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+    name = name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+    return name.partition(".")[0] if name.startswith(("python3.", "pip3.")) else name
 
 
 def is_assignment(word: str) -> bool:

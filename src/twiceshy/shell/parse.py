@@ -96,6 +96,8 @@ class _Reader:
                 words.append(self._value(child))
             elif kind in _REDIRECTS:
                 redirects.append(child)
+        if redirects and words[-1:] in (["-F"], ["--file"], ["--body-file"]):
+            words.append("-")  # the grammar drops a lone dash before a heredoc
         invocation, rest = self._redirected(Invocation(tuple(words), tuple(env), self.folder), redirects)
         self._add(invocation, self.depth)
         if invocation.program in ("cd", "pushd"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -10,6 +9,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.globs import whole_words
 from twiceshy.shell import dialects
 from twiceshy.shell.arguments import Arguments, arguments_of
 from twiceshy.shell.invocation import Invocation, is_assignment, program_name
@@ -69,12 +69,6 @@ def command_pattern(source: str) -> CommandPattern:
 
 def matches_any(sources: Iterable[str], invocation: Invocation) -> bool:
     return any(command_pattern(source).matches(invocation) for source in sources)
-
-
-def whole_words(glob: str) -> list[str]:
-    """The words of a glob that no wildcard can make longer, in lower case, longest first."""
-    plain = re.sub(r"\[[^]]*\]|\?", "*", glob.lower())
-    return sorted((word for word in re.findall(r"[\w*]+", plain) if "*" not in word), key=len, reverse=True)
 
 
 def _split(source: str) -> tuple[str, ...]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import codecs
 import os
 
-from twiceshy.model.errors import FileProblem
+from twiceshy.model.errors import FileProblem, Uncheckable
+
+MAX_SOURCE_SIZE = 10_000_000
 
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -55,6 +57,26 @@ def read_text(path: str, limit: int) -> str:
         raise FileProblem(path, data.count(b"\n", 0, error.start) + 1, "this is not UTF-8 text") from None
     except OSError as error:
         raise FileProblem(path, 1, error.strerror or "the file cannot be read") from None
+
+
+def read_source(path: str) -> str | None:
+    """A file of the user's, for checking. None if there is none. A link is not followed, and counts as empty."""
+    if os.path.islink(path) or not os.path.isfile(path):
+        return "" if os.path.islink(path) else None
+    try:
+        with open(path, "rb") as file:
+            return source_text(file.read(MAX_SOURCE_SIZE + 1))
+    except OSError as error:
+        raise Uncheckable(f"it cannot be read ({error.strerror})") from None
+
+
+def source_text(data: bytes) -> str:
+    """A binary file counts as empty."""
+    if "\0" in decode(data[:8000], "replace"):
+        return ""
+    if len(data) > MAX_SOURCE_SIZE:
+        raise Uncheckable(f"it is larger than {MAX_SOURCE_SIZE:,} bytes")
+    return decode(data, "replace")
 
 
 def make_private_folder(folder: str) -> None:

@@ -43,6 +43,10 @@ class Folders(Record):
         return os.path.join(self.data, "repos.toml")
 
     @property
+    def installed(self) -> str:
+        return os.path.join(self.data, "installed.toml")
+
+    @property
     def personal_lessons(self) -> str:
         return os.path.join(self.data, "lessons", "personal")
 

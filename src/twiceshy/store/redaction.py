@@ -6,11 +6,22 @@ import re
 
 MASK = "[redacted]"
 
-_NAMES = ("passw", "passphrase", "pwd", "secret", "token", "key", "credential")
-_NAME = r"(?:passw(?:or)?d|passphrase|_pwd|secret|token|credentials?|(?:api|access|private|secret|auth|_)[ _-]?key)"
-_QUOTED = r"""(?P<quote>\\?["'])(?P<secret>(?![$<{])[^"'\n\\]{1,2000})(?P=quote)"""
-_BARE = r"""(?P<secret>(?![$<{\[(=-])[^\s"'`;&\\]{1,2000})"""
-_MIXED = r"(?=\S{0,200}\d)(?=\S{6})"  # tells "is hunter22" from "is required"
+_NAMES = ("pass", "pwd", "secret", "token", "key", "credential")
+_NAME = (
+    r"(?:passw(?:or)?d|passphrase|[_;]pwd|_pass|secret|token|credentials?|(?:api|access|private|secret|auth|account"
+    r"|signing|encryption|license|master)[ _-]?key|(?-i:_KEY))(?:_[a-z0-9]{1,12}){0,3}"
+)
+_STRONG_NAME = r"(?:passw(?:or)?d|passphrase|secret|api[ _-]?key)"
+# A setting or a placeholder, not a secret.
+_HARMLESS = (
+    r"(?![$<{\[(=*-])(?!(?:true|false|none|null|nil|include|omit|same-origin|str|string|\d{1,5})(?![^\s\"',;).]|\.\S))"
+)
+_QUOTED = rf"""(?P<quote>\\?["'`]){_HARMLESS}(?P<secret>[^"'`\n\\]{{1,2000}})(?P=quote)"""
+_BARE = rf"""{_HARMLESS}(?P<secret>(?:[^\s"'`;&\\]|&(?![&\s]|\w{{1,30}}=)){{1,2000}})"""
+_NO_CODE = r"(?![\w.]{1,80}[(\[])"
+_MIXED = r"(?=\S{0,200}\d)(?=\S{6})(?!base64|utf-?8|sha-?\d)"  # tells "is hunter22" from "is required"
+_ASSIGNED = r"(?:: ?\w{1,10})? {0,3}(?::=|=>|=) {0,8}"
+_IS = rf"""\\?["'*]{{0,2}}(?:{_ASSIGNED}|:\*{{0,2}} {{0,8}}|(?: (?:for|of|to) [\w ]{{1,30}}?)? is | )"""
 
 # Each pattern is compiled only if the text holds one of its words: compiling all would double the hook's time.
 # Without a `secret` group, the whole match is masked. Every repeat is bounded, so the time is linear.
@@ -19,7 +30,8 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), r"\b(?:gh[pousr]|github_pat)_\w{12,255}"),
     (("sk-", "glpat-", "pypi-"), r"\b(?:sk|glpat|pypi)-(?=[\w-]{0,255}[\dA-Z]|[a-z]{20})[\w-]{16,255}"),
     (("k_live_", "k_test_", "whsec_"), r"\b(?:[sr]k_(?:live|test)|whsec)_\w{10,255}"),
-    (("npm_", "hf_", "dop_v1_", "shpat_"), r"\b(?:npm|hf|dop_v1|shpat)_[A-Za-z0-9]{30,255}"),
+    (("npm_", "hf_", "dop_v1_", "shpat_", "gsk_"), r"\b(?:npm|hf|dop_v1|shpat|gsk)_[A-Za-z0-9]{20,255}"),
+    (("hvs.",), r"\bhvs\.[\w-]{20,255}"),
     (("xox", "xapp-"), r"\b(?:xox[abeprs]|xapp)-[\w-]{10,255}"),
     (("akia", "asia"), r"\b(?:AKIA|ASIA)[A-Z0-9]{12,20}\b"),
     (("aiza", "ya29."), r"\b(?:AIza|ya29\.)[\w-]{20,2000}"),
@@ -27,13 +39,17 @@ _PATTERNS: tuple[tuple[tuple[str, ...], str], ...] = (
     (("eyj",), r"\beyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{0,2000}"),
     (("hooks.slack.com", "/api/webhooks/"), r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{10,255})"),
     (("://",), r"://[^\s:/@]{0,200}:(?P<secret>(?![$<{])(?!\d{1,5}/)[^\s]{1,200})@(?=[\w\[])"),
-    (("authorization", "cookie:"), r"(?i)\b(?:authorization|cookie)[\"']?: ?[\"']?(?:\w{1,10} )?(?=\S{8})" + _BARE),
+    (("authorization",), r"(?i)\bauthorization[\"']?: ?[\"']?(?:\w{1,10} )?(?=\S{8})" + _BARE),
     (("bearer ",), r"(?i)\bbearer " + _MIXED + _BARE),
     (("curl ",), r"\s(?:-u|--user)[ =]?[\"']?[^\s:]{1,100}:" + _BARE),
     (("mysql", "sshpass"), r"\b(?:mysql\w{0,6}\b[^\n|;&]{0,200}?\s-p|sshpass -p ?)[\"']?" + _BARE),
-    (_NAMES, rf"""(?i){_NAME}\\?["']?(?:\s{{0,3}}[:=]\s{{0,3}}| is ){_QUOTED}"""),
-    (_NAMES, rf"(?i){_NAME}=(?![\w.]{{1,80}}[(\[])" + _BARE),
-    (_NAMES, rf"(?i){_NAME}(?:: ?| = | is | )(?![\w.]{{1,80}}[(\[])" + _MIXED + _BARE),
+    (("cookie:",), r"(?i)\bcookie: ?(?P<secret>[\w.-]{1,80}=[^\"'\n]{1,4000})"),
+    (("://",), r"://(?P<secret>(?=\w{0,200}\d)\w{16,255})@"),
+    (("docker login", "redis-cli"), r"(?:docker login|redis-cli)\b[^\n|;&]{0,200}? -(?:p(?! \d)|a) [\"']?" + _BARE),
+    (_NAMES, rf"(?i){_NAME}{_IS}(?:(?<! )|(?<=[:=>s] )|(?<=  )|(?=\S{{0,200}}\d)){_QUOTED}"),
+    (_NAMES, rf"(?i){_NAME}={_NO_CODE}{_BARE}"),
+    (_NAMES, rf"(?i){_NAME}{_IS}{_NO_CODE}{_MIXED}{_BARE}"),
+    (_NAMES, rf"(?im){_STRONG_NAME}:\*{{0,2}} {{1,8}}{_NO_CODE}(?=[^\s\"']{{8,200}}(?:[\"']|[ \t]*$)){_BARE}"),
     (("--passw", "--token", "--secret", "--api-key"), r"--(?:password|passwd|token|secret|api-key) [\"']?" + _BARE),
 )
 

@@ -6,6 +6,7 @@ from twiceshy.index import conversations
 from twiceshy.index.conversations import Conversation
 from twiceshy.index.indexing import proven_lesson
 from twiceshy.learning import shelving
+from twiceshy.learning.drafting import draft_check
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.model.lesson import Lesson
 from twiceshy.store.lesson_file import LessonFile
@@ -16,6 +17,10 @@ from twiceshy.workspace import Workspace
 def forget(workspace: Workspace, lesson: Lesson) -> list[Lesson]:
     """Deletes its file and leaves a tombstone. Returns the lessons that it had superseded, which come back."""
     with workspace.locked():
+        if len(copies := workspace.lessons.copies(lesson)) > 1:
+            raise TwiceshyError(
+                f"two files have the id {lesson.id}; delete one by hand: {copies[0].path}, {copies[1].path}"
+            )
         workspace.record("forgotten", lesson)
         shelving.remove(workspace, lesson)
         earlier = [old for name in lesson.supersedes if (old := workspace.lessons.find(name))]
@@ -51,7 +56,15 @@ def rewrite(workspace: Workspace, lesson: Lesson, content: str) -> Lesson:
 
 
 def revise(workspace: Workspace, lesson: Lesson, changes: dict[str, str]) -> Lesson:
-    """Changes some of its fields."""
+    """Changes some of its fields. A check that was drafted from the old text is drafted again."""
     revised = Lesson.from_data({**lesson.to_data(), **{name: redact(value) for name, value in changes.items()}})
+    drafted = draft_check(lesson.text)
+    if revised.text != lesson.text and lesson.check == (drafted.check if drafted else None):
+        draft = draft_check(revised.text)
+        lock_files = {name: getattr(draft.context, name) if draft else () for name in ("unless", "despite")}
+        level = "remind" if draft is None else revised.level if lesson.check or "level" in changes else "pause"
+        revised = revised.replace(
+            check=draft and draft.check, level=level, context=revised.context.replace(**lock_files)
+        )
     with workspace.locked():
         return shelving.save(workspace, revised, lesson)

@@ -31,7 +31,6 @@ class Installation:
         self.home = os.path.expanduser("~")
         self.hooks = ConfigFile(self.adapter.hooks_file(self.home, os.environ))
         self.servers = ConfigFile(self.adapter.servers_file(self.home, os.environ))
-        self._record = os.path.join(folders.data, "installed.toml")
 
     def install(self) -> list[str]:
         """Returns the files that changed. Ours go last in each list: Codex's trust in a hook goes by its position."""
@@ -61,7 +60,7 @@ class Installation:
 
     def uninstall(self) -> list[str]:
         """Also removes the lists, tables and files that were made only to hold our entries."""
-        record = toml_file.read(self._record).get("made", {})
+        record = toml_file.read(self.folders.installed).get("made", {})
         emptied = []
         for event in list(self.hooks.content.get(["hooks"]) or {}):
             for group, position in reversed(list(self._ours(event))):
@@ -84,7 +83,7 @@ class Installation:
             if config.changed and _THE_FILE in record.get(config.path, ()) and not config.content.get([]):
                 os.remove(config.path)
         if record.keys() & changed:
-            with toml_file.editing(self._record) as document:
+            with toml_file.editing(self.folders.installed) as document:
                 for path in record.keys() & changed:
                     del document["made"][path]
         return changed
@@ -117,7 +116,7 @@ class Installation:
         for config in (self.hooks, self.servers):
             if config.changed:
                 files.make_private_folder(self.folders.data)
-                with toml_file.editing(self._record) as document:
+                with toml_file.editing(self.folders.installed) as document:
                     made = document.setdefault("made", {})
                     new = [*config.made, *([] if config.existed else [_THE_FILE])]
                     made[config.path] = sorted({*made.get(config.path, ()), *new})

@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from twiceshy.checks.proof import prove
-from twiceshy.learning.drafting import commands
+from twiceshy.learning.drafting import code, commands, paths, sequences, texts
 from twiceshy.learning.drafting.draft import Draft
+from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.prose.directive import directive_of
+
+# From the most particular shape to the most general. The first draft that passes its proof is taken.
+_DRAFTERS: tuple[Callable[[Mentions], Draft | None], ...] = (
+    sequences.draft,
+    texts.draft_for_messages,
+    paths.draft,
+    commands.draft,
+    code.draft,
+    texts.draft_for_lines,
+)
 
 
 def draft_check(text: str, recent: Sequence[str] = ()) -> Draft | None:
     """`recent` are the agent's latest commands, which tell what "that" is and which words are programs."""
-    directive = directive_of(text)
-    try:
-        draft = commands.draft(directive, recent)
-        if draft:
-            prove(draft.check)
-    except TwiceshyError:
-        return None
-    return draft
+    mentions = Mentions(directive_of(text), recent)
+    for drafter in _DRAFTERS:
+        try:
+            if draft := drafter(mentions):
+                prove(draft.check)
+                return draft
+        except TwiceshyError:
+            continue
+    return None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Sequence
 
 from twiceshy.checks.proof import fires_on
 from twiceshy.learning.drafting.draft import Draft
@@ -39,15 +38,18 @@ _IDIOMS = {
 }
 # What may follow a command without narrowing the ban.
 _HARMLESS = re.compile(
-    r"(?i)(?:[ ,!]*\b(?:ever|again|any ?more|here|directly|manually|yourself|by hand|please|instead|at all|anywhere"
+    r"(?i)(?:[^\w\ue000-\uefff]*\b(?:ever|again|any ?more|here|directly|manually|yourself|by hand|please|instead"
+    r"|at all|anywhere"
     r"|always|only|exclusively|thanks?|ok|though|locally|from now on|going forward|in (?:the )?future|next time|for me"
     r"|(?:in|for|on) (?:this|the|our|my|any|all)(?: my)? (?:repo|repository|project|codebase|monorepo|machine)s?"
     r"|in (?:any|all) \w+|under any circumstances?|for (?:anything|everything)|i said|like that|equivalents?|etc"
-    r"|to (?:install|add|manage)(?: new| any)? (?:packages|dependencies|deps|things|anything)|(?:for|to) search\w*"
+    r"|lol|pls|(?:to|for|when) (?:install|add|manag)(?:e|ing)?(?: new| any)? (?:packages|dependencies|deps|things"
+    r"|anything)|(?:for|to) search\w*"
     r"|(?:for|as)(?: the| all| our| your)?(?: python| js| node)? (?:package|dependenc|deps"
-    r"|install)\w*(?: manag\w+)?)\b)*[ ,!]*"
+    r"|install)\w*(?: manag\w+)?)\b)*[^\w\ue000-\uefff]*"
 )
 _CONDITION = re.compile(r"(?i)^(?:but |and )?(?:when|while|if|for|in|on|inside|during|with|after|before)\b")
+_OCCASION = re.compile(r"(?i)\b(?:for|when|if|before|after|first)\b")
 _FAVOURING = re.compile(rf"(?i)(?<!you're )(?<!you are )(?<!keep )\b(?:{VERB}|it'?s'?|should be|(?<=ing )with)(?= )")
 _EVERYDAY_WORK = re.compile(
     r"git(?: commit| push)?|pytest|jest|vitest|mocha|rspec|tox|phpunit"
@@ -55,8 +57,8 @@ _EVERYDAY_WORK = re.compile(
 )
 
 
-def draft(directive: Directive, recent: Sequence[str]) -> Draft | None:
-    mentions = Mentions(directive, recent)
+def draft(mentions: Mentions) -> Draft | None:
+    directive = mentions.directive
     favoured = [found for part in directive.with_role("favour") if (found := _favoured(part, mentions)).commands]
     instead = next((command for listing in favoured for command in listing.commands), "")
     if not instead and (named := re.search(rf"(?i)\buse ({SPAN})", " ".join(_wishes(directive)))):
@@ -64,7 +66,7 @@ def draft(directive: Directive, recent: Sequence[str]) -> Draft | None:
         instead = unknown if re.fullmatch(r"[a-z][\w-]*", unknown) else ""
     forbid: list[str] = []
     unless: list[str] = []
-    exact, implied = True, ""
+    exact, implied, named_a_ban = True, "", False
     for part in directive.with_role("ban"):
         listing = _banned(part, mentions, instead)
         if not listing.commands and re.fullmatch(
@@ -72,24 +74,31 @@ def draft(directive: Directive, recent: Sequence[str]) -> Draft | None:
         ):
             implied = mentions.last_command()
             listing = Listing([implied] if implied else [], "", "")
+        named_a_ban |= bool(listing.commands)
         condition = _condition(directive, part, listing.rest, favoured)
         for command in listing.commands:
             patterns, excused = _narrowed(command, condition, mentions)
             forbid += patterns
             unless += excused
             exact &= not (patterns and condition and not excused)
-    if not forbid:
+    if not forbid and not named_a_ban:
         forbid, unless, implied = _from_requirement(directive, mentions, favoured)
     return _assembled(forbid, unless, instead, exact, implied) if forbid else None
 
 
 def bans_everyday_work(check: Check) -> bool:
     """Whether it would stop commits, pushes or tests, and offers nothing in their place."""
-    return not (check.instead or check.unless) and any(_EVERYDAY_WORK.fullmatch(str(each)) for each in check.forbid)
+    return (
+        check.kind == "command"
+        and not (check.instead or check.unless)
+        and any(_EVERYDAY_WORK.fullmatch(str(each)) for each in check.forbid)
+    )
 
 
 def context_for(check: Check) -> Context:
     """Silent where a repo's own files show that it has chosen another tool."""
+    if check.kind != "command":
+        return Context()
     wanted, banned = check.instead.partition(" ")[0], [str(pattern) for pattern in check.forbid]
     family = tools.family_of(wanted)
     if family.keys() & {pattern.partition(" ")[0] for pattern in banned} - {wanted}:
@@ -119,11 +128,21 @@ def _favoured(part: Part, mentions: Mentions) -> Listing:
 def _banned(part: Part, mentions: Mentions, instead: str) -> Listing:
     plain = mentions.directive.unmask(part.body)
     for idiom, commands in _IDIOMS.items():
-        if found := re.match(rf"(?i)(?:ever )?{idiom}(?![\w-])", plain):
-            return Listing(list(commands), plain[found.end() :].strip(), "")
+        if found := re.match(rf"(?i)(?:ever )?{idiom}(?![\w-])(?P<more>,? or |, )?", plain):
+            following = _banned(part._replace(body=plain[found.end() :]), mentions, "") if found["more"] else None
+            if following and following.commands:
+                return following._replace(commands=[*commands, *following.commands])
+            return Listing(list(commands), plain[found.start("more") if found["more"] else found.end() :].strip(), "")
     if target := re.match(rf"(?i){_OPEN} (?:a )?{_PR} (?:against|to|into|targeting) (?:the )?([\w./-]*\w)", plain):
         return Listing([f"gh pr create --base {target[1]}"], "", "")
+    if option := re.match(rf"(?i)(commit|push) with ({SPAN}|--?[\w-]+)$", part.body):
+        return Listing([f"git {option[1].lower()} {mentions.directive.unmask(option[2])}"], "", "")
     listing = mentions.listing(part.body)
+    if (
+        listing.rest.startswith("or ")
+        and (more := _banned(part._replace(body=listing.rest[3:]), mentions, "")).commands
+    ):
+        return Listing(listing.commands + more.commands, more.rest, listing.verb)
     weak_marker = part.marker in ("not", "over", "does not", "doesn't", "will not", "won't") and not listing.verb
     if weak_marker and not instead:  # "it is not npm" bans nothing
         return Listing([], "", "")
@@ -140,8 +159,9 @@ def _banned(part: Part, mentions: Mentions, instead: str) -> Listing:
 def _condition(directive: Directive, part: Part, rest: str, favoured: list[Listing]) -> str:
     """The words that narrow a ban, before or after it."""
     before = [each.body for each in directive.parts[: directive.parts.index(part)] if each.sentence == part.sentence]
-    leading = [body.partition(",")[0] for body in before if _CONDITION.match(body)]
+    leading = [body.partition(",")[0] for body in before[:1] if _CONDITION.match(body)]
     trailing = [listing.rest for listing in favoured if part.marker in ("not", "instead of", "rather than", "over")]
+    rest = "" if re.match(r"(?i),? ?(?:it|they|this|that)(?:'s| \w)", rest) else rest  # a reason
     return next((words for words in (rest, *leading, *trailing) if not _HARMLESS.fullmatch(words)), "")
 
 
@@ -162,7 +182,9 @@ def _narrowed(command: str, condition: str, mentions: Mentions) -> tuple[list[st
         return [f"{program} *.{extension[1].lower()}*"], []
     if re.match(r"(?i)(?:to|for) (read|view|edit|modif)", plain) and program in ("cat", "sed", "head", "tail"):
         return [f"{program} *" if program != "sed" else "sed -n" if re.search("read|view", plain) else "sed -i"], []
-    is_specific = (arguments or "/" in program) and not _EVERYDAY_WORK.fullmatch(command)
+    if command.startswith("git push ") and (branch := re.match(r"(?:to|on) (?:the )?(main|master)\b", plain)):
+        return [f"{command} {name}" for name in (branch[1], f"*:{branch[1]}")], []
+    is_specific = (arguments or "/" in program or "=" in program) and command not in ("git commit", "git push")
     return (spellings if is_specific and not re.match(r"(?i)without|before|until|is\b|was\b", plain) else []), []
 
 
@@ -174,16 +196,29 @@ def _from_requirement(
     if re.search(rf"(?i)\b(?:{_OPEN} (?:a |all )?draft {_PR}|{_PR} (?:\w+ ){{0,3}}(?:as|in) (?:a )?draft)", wishes):
         return ["gh pr create"], ["gh pr create --draft"], ""
     named = mentions.anywhere(wishes) or [command for listing in favoured for command in listing.commands]
-    insists = bool(re.search(r"(?i)\b(?:always|must|only|exclusively|all|prefix|from now on|we use|uses)\b", wishes))
+    named += re.findall(r"\b(?:through|via|with) ((?:uv|poetry|pipenv) run|bundle exec)\b", wishes)
+    insists = bool(
+        re.search(r"(?i)\b(?:always|must|only|exclusively|all|prefix(?:ed)?|from now on|we use|uses)\b", wishes)
+    )
     for command in named:
         if command.startswith("-") and insists and (owners := mentions.owners_of(command)):
             return owners, [f"{owner} {command}" for owner in owners], ""
+        base = command.partition(" -")[0]
+        in_general = re.search(r"(?i)\balways (?:use|run)\b", wishes) and not _OCCASION.search(wishes)
+        if base != command and in_general and base not in RUNNERS and base.partition(" ")[0] in tools.SUBCOMMANDS:
+            return [base], [" ".join([base, *(word for word in command.split() if word.startswith("-"))])], ""
         if runner := next((each for each in sorted(RUNNERS) if f"{command} ".startswith(f"{each} ")), ""):
             inner = command.removeprefix(runner).split()[:1]
             python = tools.LANGUAGE_OF.get(runner.split()[0]) == "python" and (not inner or is_python(inner[0]))
             if insists and (python or (inner and inner[0] in tools.SUBCOMMANDS)):
-                return ["python", "python3", "pytest"] if python else inner, [runner], ""
-    for listing in favoured:
+                listed = [
+                    word
+                    for word in re.findall(r"[\w-]+", directive.unmask(wishes))
+                    if tools.LANGUAGE_OF.get(word) == "python"
+                ]
+                listed = [word for word in listed if word in tools.SUBCOMMANDS and not tools.is_package_manager(word)]
+                return [*listed, "python", "python3", "pytest"] if python else inner, [runner], ""
+    for listing in favoured if not (mentions.recent and directive.with_role("ban")) else ():
         if _HARMLESS.fullmatch(listing.rest) and listing.verb and not listing.verb.startswith(("run", "try", "do")):
             return _rivals_of(listing.commands, mentions, insists)
     return [], [], ""

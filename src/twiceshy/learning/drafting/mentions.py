@@ -10,8 +10,9 @@ from twiceshy.model.errors import Uncheckable
 from twiceshy.prose import tools
 from twiceshy.prose.directive import SPAN, Directive
 from twiceshy.prose.vocabulary import is_everyday
+from twiceshy.prose.words import STOP_WORDS
 from twiceshy.shell.arguments import arguments_of
-from twiceshy.shell.effects import READERS
+from twiceshy.shell.authorship import READERS
 from twiceshy.shell.invocation import Invocation, is_assignment, program_name
 from twiceshy.shell.parse import invocations
 
@@ -29,11 +30,11 @@ _BETWEEN = re.compile(
     rf"(?i)(?: (?:commands?|cli|flags?|options?|tools?|script|directly))*"
     rf"(?P<more>(?:,? (?:or|and|nor)|,| ?/) ?(?:{VERB} )?(?:(?:plain|bare|raw) )?)?"
 )
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     "import export from as async await pub use const let var new return throw try catch except class def fn func type "
     "interface enum if else for while with yield raise assert extends implements public private static final unsafe "
     "mut impl dyn using namespace package module require include delete void default goto switch select readonly "
-    "declare abstract function mod extern typeof instanceof satisfies in is not".split()
+    "declare abstract function mod extern typeof instanceof satisfies in is not synchronized dynamic auto".split()
 )
 _OWNERS = {
     "--no-verify": ("git commit", "git push"),
@@ -92,7 +93,7 @@ class Mentions:
             return span if re.match(r"[A-Z][A-Z_]{2,}=", span) else ""
         name = program_name(first)
         script = re.fullmatch(r"\./[\w./*-]+|(?:scripts?|bin|tools|hack)/[\w./*-]+|[\w./-]+\.(?:sh|bat|ps1)", first)
-        lowercase = bool(re.fullmatch(r"[a-z][\w-]*", first)) and first not in _KEYWORDS
+        lowercase = bool(re.fullmatch(r"[a-z][\w-]*", first)) and first not in KEYWORDS
         known = first == name and (name in tools.SUBCOMMANDS or name in self._recent_programs or name.endswith("-cli"))
         if (
             (known and (len(words) > 1 or name not in _ALSO_CODE or verb.startswith("run")))
@@ -144,6 +145,12 @@ class Mentions:
             or (len(words) < 3 and word in tools.SUBCOMMANDS.get(program, "").split())
             or (len(words) == 1 and program in ("sudo", "npx", "bunx", "uvx") and word in tools.SUBCOMMANDS)
             or (words[-1] in ("run", "-m") and (word in tools.SUBCOMMANDS or word in _USUAL_TASKS))
+            or (
+                len(words) < 4
+                and program in _WITH_OWN_WORDS
+                and re.fullmatch(r"[a-z][\w:-]*", word) is not None
+                and word not in STOP_WORDS | _ENDS_COMMAND
+            )
             or (len(words) == 1 and program in _TASK_RUNNERS and word in _USUAL_TASKS)
             or any(each.words[: len(words) + 1] == (*words, word) and len(words) < 3 for each in self.recent)
         )
@@ -151,6 +158,8 @@ class Mentions:
 
 # In backticks these are more often a function or a method than the program.
 _ALSO_CODE = frozenset("eval find next sleep echo printf zip tree head tail timeout make kill touch diff which".split())
+_WITH_OWN_WORDS = frozenset("prisma rails rake aws gcloud az alembic drizzle-kit wrangler vercel".split())
+_ENDS_COMMAND = frozenset("unless without against directly anymore before after during manually yourself".split())
 _TASK_RUNNERS = frozenset({"make", "just", "pnpm", "yarn", "bun", "npm"})
 _USUAL_TASKS = frozenset("dev build test tests lint check format fmt typecheck clean start deploy release".split())
 

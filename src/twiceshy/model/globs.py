@@ -59,3 +59,32 @@ def _fits(segments: tuple[str, ...], names: tuple[str, ...]) -> bool:
 
 def _fits_name(name: str, segment: str) -> bool:
     return name == segment or (any(mark in segment for mark in "*?[") and fnmatchcase(name, segment))
+
+
+def literals(glob: str) -> list[tuple[str, str]]:
+    """For each way to read a glob, the two most telling words that every matching path holds. They may be empty."""
+    found = []
+    for segments in alternatives(glob):
+        words = [word for segment in segments for word in whole_words(segment) if word.isascii()]
+        first, second, *_ = [*sorted(words, key=len, reverse=True), "", ""]
+        found.append((first, second))
+    return found
+
+
+def sample(globs: Sequence[str], name: str = "example.txt") -> str:
+    """A path that the globs match. `name` serves where they leave the file's name open."""
+    for glob in (each for each in globs if not each.startswith("!")):
+        for segments in alternatives(glob):
+            parts = [re.sub(r"\[!?(.)[^]]*\]", r"\1", each) for each in segments if each != "**"]
+            path = "/".join(parts).replace("*", "example").replace("?", "x")
+            is_file = segments[-1] != "**" and "." in segments[-1][1:] and not glob.endswith("/")
+            for candidate in (path,) if is_file else (f"{path}/{name}".lstrip("/"), path):
+                if matches(globs, candidate):
+                    return candidate
+    return name
+
+
+def whole_words(glob: str) -> list[str]:
+    """The words of a glob that no wildcard can make longer, in lower case, longest first."""
+    plain = re.sub(r"\[[^]]*\]|\?", "*", glob.lower())
+    return sorted((word for word in re.findall(r"[\w*]+", plain) if "*" not in word), key=len, reverse=True)

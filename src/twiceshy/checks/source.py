@@ -1,0 +1,151 @@
+"""A parsed source file, and the places in it that a code check's matcher finds."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+from ast_grep_py import SgNode, SgRoot
+
+from twiceshy.checks.matchers import as_regex, rule_config
+from twiceshy.model.check import Matcher
+from twiceshy.model.errors import TwiceshyError
+
+Span = tuple[int, int]
+
+# The kinds of node, in each grammar, that hold a comment or a string, or code inside a string.
+_GRAMMAR_KINDS = {
+    "python": ("comment string interpolation"),
+    "javascript": ("comment string template_string regex jsx_text template_substitution"),
+    "typescript": ("comment string template_string regex jsx_text template_substitution"),
+    "tsx": ("comment string template_string regex jsx_text template_substitution"),
+    "go": ("comment raw_string_literal interpreted_string_literal rune_literal"),
+    "rust": ("line_comment block_comment string_literal raw_string_literal char_literal"),
+    "java": ("line_comment block_comment string_literal character_literal"),
+    "kotlin": ("line_comment multiline_comment string_literal character_literal interpolated_expression"),
+    "scala": ("comment block_comment string interpolated_string_expression character_literal interpolation"),
+    "ruby": ("comment string heredoc_body regex interpolation"),
+    "c": ("comment string_literal char_literal"),
+    "cpp": ("comment string_literal raw_string_literal char_literal"),
+    "csharp": (
+        "comment string_literal raw_string_literal verbatim_string_literal interpolated_string_expression "
+        "character_literal interpolation"
+    ),
+    "swift": (
+        "comment multiline_comment raw_string_literal line_string_literal multi_line_string_literal "
+        "interpolated_expression"
+    ),
+    "php": ("comment string encapsed_string heredoc heredoc_body nowdoc"),
+    "dart": ("comment block_comment string_literal template_substitution"),
+    "elixir": ("comment string sigil interpolation"),
+    "haskell": ("comment string"),
+    "lua": ("comment string"),
+    "zig": ("comment string multiline_string"),
+    "solidity": ("comment string string_literal"),
+    "bash": ("comment string heredoc_body raw_string regex command_substitution"),
+    "nix": ("comment string_expression indented_string_expression interpolation"),
+    "hcl": ("comment string_lit"),
+    "css": ("comment string_value"),
+    "html": ("comment quoted_attribute_value"),
+    "json": ("comment string"),
+    "yaml": ("comment single_quote_scalar double_quote_scalar"),
+    "markdown": (""),
+}
+_EMBEDDED_CODE = ("interpolation", "template_substitution", "interpolated_expression", "command_substitution")
+# The grammars take a bare call for something else: in Go a conversion, in C a declaration.
+_CALL_CONTEXTS = {"go": "func _() {{ {} }}", "c": "void f() {{ {}; }}", "cpp": "void f() {{ {}; }}"}
+
+
+class Source:
+    def __init__(self, text: str, language: str) -> None:
+        self.text, self.language = text, language
+        self.root = SgRoot(text.encode(errors="replace").decode(), language).root()
+
+    def find(self, matcher: Matcher) -> list[Span]:
+        regex = as_regex(matcher, self.language)
+        if regex is None:
+            return [_span(node) for node in self._nodes(matcher)]
+        from twiceshy.checks.regexes import compiled
+
+        where, pattern = regex[0], compiled(regex[1])
+        group = pattern.groupindex.get("at", 0)
+        spans = [found.span(group if found.start(group) >= 0 else 0) for found in pattern.finditer(self.text)]
+        return [span for span in spans if where == "anywhere" or self.region_at(span[0]) == where]
+
+    def region_at(self, position: int) -> str:
+        """One of code, comment and string."""
+        starts, names = self._regions
+        return names[bisect_right(starts, position) - 1]
+
+    def line_at(self, position: int) -> int:
+        return bisect_right(self._line_starts, position)
+
+    def unparsed(self) -> list[Span]:
+        return [_span(node) for node in self.root.find_all(kind="ERROR")]
+
+    def _nodes(self, matcher: Matcher) -> list[SgNode]:
+        try:
+            config: Any = in_context(rule_config(matcher), self.language)
+            return self.root.find_all(config)
+        except Exception as error:  # ast-grep raises the base class itself
+            causes = re.findall(r"(?m)^ +\d+: (.*)", str(error).partition("Stack backtrace")[0])
+            raise TwiceshyError(
+                f"{matcher!r} is invalid for {self.language}: {causes[-1] if causes else error}"
+            ) from None
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+    @cached_property
+    def _regions(self) -> tuple[list[int], list[str]]:
+        """Where each region starts, and what it is. Code inside a string, as in an f-string, is code."""
+        starts, names = [0], ["code"]
+        enclosing = [(len(self.text) + 1, "code")]
+        for (start, end), name in [*self._marked(), ((len(self.text), len(self.text)), "code")]:
+            while enclosing[-1][0] <= start:
+                starts.append(enclosing.pop()[0])
+                names.append(enclosing[-1][1])
+            enclosing.append((end, name))
+            starts.append(start)
+            names.append(name)
+        return starts, names
+
+    def _marked(self) -> Iterator[tuple[Span, str]]:
+        kinds = _marked_kinds(self.language)
+        for node in self.root.find_all(any=[{"kind": kind} for kind in kinds]) if kinds else ():
+            yield _span(node), kinds.get(node.kind(), "string")
+
+
+@lru_cache(maxsize=8)
+def source_of(text: str, language: str) -> Source:
+    return Source(text, language)
+
+
+def in_context(config: dict[str, Any], language: str) -> dict[str, Any]:
+    """Lets a plain pattern for a call, or for a keyword argument, mean what it looks like."""
+    pattern = config["rule"].get("pattern")
+    if not isinstance(pattern, str):
+        return config
+    rule = {key: value for key, value in config["rule"].items() if key != "pattern"}
+    if language in _CALL_CONTEXTS and re.fullmatch(r"(?s)[\w$.:>-]+\(.*\)", pattern):
+        rule["pattern"] = {"context": _CALL_CONTEXTS[language].format(pattern), "selector": "call_expression"}
+    elif language == "python" and re.fullmatch(r"\w+=[^=].*", pattern):
+        rule["pattern"] = {"context": f"f({pattern})", "selector": "keyword_argument"}
+    else:
+        return config
+    return {**config, "rule": rule}
+
+
+@lru_cache(maxsize=32)
+def _marked_kinds(language: str) -> dict[str, str]:
+    known = _GRAMMAR_KINDS[language].split()
+    return {kind: "comment" if "comment" in kind else "code" if kind in _EMBEDDED_CODE else "string" for kind in known}
+
+
+def _span(node: SgNode) -> Span:
+    span = node.range()
+    return span.start.index, span.end.index

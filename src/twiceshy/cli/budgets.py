@@ -1,0 +1,108 @@
+"""`twiceshy budget` and `twiceshy approve`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from twiceshy.checks.budget import DEFAULT_MARGIN
+from twiceshy.cli.output import Json, open_memory, print_json, print_table
+from twiceshy.upkeep.budgets import Reading
+from twiceshy.workspace import NOT_CHECKED
+
+app = typer.Typer()
+
+AnyBudget = Annotated[str | None, typer.Argument(metavar="[ID]", help="One budget. By default, all.")]
+
+
+@app.callback(invoke_without_command=True)
+def budget(context: typer.Context, as_json: Json = False) -> None:
+    """Keep a number that a command prints, such as a size or a time, under a ceiling."""
+    if context.invoked_subcommand is None:
+        list_(as_json)
+
+
+@app.command()
+def add(
+    name: Annotated[str, typer.Argument(help='What is measured, such as "the bundle size".')],
+    command: Annotated[str, typer.Argument(help="Prints the number. It runs in the repo's root.")],
+    paths: Annotated[list[str] | None, typer.Option("--path", help="Run it when these globs change.")] = None,
+    margin: Annotated[
+        float | None, typer.Option(help=f"Per cent above the best; {DEFAULT_MARGIN} if not given.")
+    ] = None,
+    best: Annotated[float | None, typer.Option(help="The best value. By default it is measured now.")] = None,
+    scope: Annotated[str, typer.Option(help="repo, or team for CI.")] = "repo",
+    as_json: Json = False,
+) -> None:
+    """Add a budget."""
+    with open_memory() as memory:
+        _print([memory.add_budget(name, command, paths=paths or (), margin=margin, best=best, scope=scope)], as_json)
+
+
+@app.command("list")
+def list_(as_json: Json = False) -> None:
+    """List the budgets. Nothing is run."""
+    with open_memory() as memory:
+        _print(memory.budgets(), as_json)
+
+
+@app.command()
+def measure(id: AnyBudget = None, as_json: Json = False) -> None:
+    """Measure again. Exits 1 if a ceiling is reached."""
+    _measure(id, as_json, tighten=False)
+
+
+@app.command()
+def tighten(id: AnyBudget = None, as_json: Json = False) -> None:
+    """Measure again, and record a better value as the best."""
+    _measure(id, as_json, tighten=True)
+
+
+def approve(
+    id: AnyBudget = None,
+    command: Annotated[str | None, typer.Option(metavar="CMD", help="Approve this exact text: for CI.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Let a budget's command run on this machine. With no argument, go through those that wait."""
+    with open_memory() as memory:
+        waiting = [each.command for each in memory.budgets(id) if not each.approved] if command is None else [command]
+        asks = id is None and command is None
+        # As a Python literal, so that no control character can hide a part of it.
+        approved = [each for each in waiting if not asks or (sys.stdin.isatty() and typer.confirm(f"Run {each!r}?"))]
+        for each in approved:
+            memory.approve(each)
+    waiting = [each for each in waiting if each not in approved]
+    if as_json:
+        print_json({"approved": approved, "waiting": waiting})
+    else:
+        lines = [*(f"Approved: {each!r}" for each in approved), *(f"Not approved: {each!r}" for each in waiting)]
+        print("\n".join(lines) or "No command waits for approval.")
+
+
+def _measure(id: str | None, as_json: bool, *, tighten: bool) -> None:
+    with open_memory() as memory:
+        readings = memory.budgets(id, measure=True, tighten=tighten)
+    _print(readings, as_json)
+    failed = any(warning.startswith(NOT_CHECKED) for warning in memory.warnings)
+    raise typer.Exit(2 if failed else int(any(each.over for each in readings)))
+
+
+def _print(readings: Sequence[Reading], as_json: bool) -> None:
+    if as_json:
+        print_json([each._asdict() for each in readings])
+    elif readings:
+        print_table(("id", "numbers", "budget"), [(each.id, _numbers(each), _description(each)) for each in readings])
+    else:
+        print('No budgets. Try: twiceshy budget add "the source size" "cat src/*.py | wc -c" --path "src/**"')
+
+
+def _numbers(reading: Reading) -> str:
+    now = "" if reading.value is None else f"now {reading.value:.12g}{' (over)' * reading.over}, "
+    return f"{now}best {reading.best:.12g}, ceiling {reading.ceiling:.12g}"
+
+
+def _description(reading: Reading) -> str:
+    return f"{reading.text} $ {reading.command}{'' if reading.approved else ' (not approved)'}"

@@ -1,0 +1,28 @@
+"""A conversation's finished tool calls, as the actions that sequence checks follow."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+
+from twiceshy.index.conversations import Conversation, Step
+from twiceshy.model.actions import Action, Change, Shell, Stop, Write
+
+
+def earlier_actions(conversation: Conversation, authors: Mapping[str, Step] | None = None) -> list[Action]:
+    """`authors` has the files that shell commands turned out to have changed, each with its step."""
+    actions: list[Action] = []
+    turn = None
+    for step in conversation.steps():
+        if step.status != "done":
+            continue
+        if turn is not None and step.turn != turn:
+            actions.append(Stop())
+        turn = step.turn
+        actions += [Change(path, "", "") for path, author in (authors or {}).items() if author == step]
+        if step.command:
+            actions.append(Shell(f"cd {shlex.quote(step.cwd.replace(os.sep, '/'))}\n{step.command}", step.exit_code))
+        elif not step.exit_code:
+            actions += [Write(path, "") for path in step.paths]
+    return actions if turn == conversation.turn else [*actions, Stop()]

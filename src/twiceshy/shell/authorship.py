@@ -1,0 +1,57 @@
+"""A first guess, without a parse, at whether a command writes code of its own, and at the files that it names."""
+
+from __future__ import annotations
+
+import os
+
+from twiceshy.shell.invocation import program_name
+
+# They write no file, except through a redirect.
+READERS = frozenset(
+    "cat bat head tail less more ls tree stat file wc du df grep egrep fgrep rg ag jq diff cmp echo printf pwd cd "
+    "pushd popd which type test true false sleep date basename dirname realpath readlink cut tr nl uniq sort ps "
+    "export".split()
+)
+_CHECKERS = frozenset({"pytest", "jest", "vitest", "rspec", "mypy", "pyright", "gh", "twiceshy"})
+_MOST_WORDS = 60
+
+
+def may_author(command: str) -> bool:
+    """Not so for readers and test runs, or for git, which only brings in what others wrote. In doubt, yes."""
+    for harmless in ("2>&1", ">/dev/null", "> /dev/null", ">&2"):
+        command = command.replace(harmless, "")
+    if any(mark in command for mark in (">", "$(", "`", "<(")):
+        return True
+    commands = [line.split() for line in command.translate({ord(mark): "\n" for mark in "&|;()"}).split("\n")]
+    return any(_may_author(words) for words in commands if words)
+
+
+def folders_entered(command: str, cwd: str) -> list[str]:
+    words = _words(command)
+    targets = [words[at + 1] for at in range(len(words) - 1) if words[at] in ("cd", "-C")]
+    folders = (os.path.normpath(os.path.join(cwd, os.path.expanduser(target))) for target in targets[:3])
+    return [folder for folder in folders if os.path.isdir(folder)]
+
+
+def named_files(command: str, cwd: str) -> list[str]:
+    words, folders = _words(command), [cwd, *folders_entered(command, cwd)]
+    quoted = [piece for mark in "\"'" for piece in command[:4000].split(mark)[1::2]]
+    names = list(dict.fromkeys(word for word in (*words, *quoted) if not word.startswith("-") and "\0" not in word))
+    paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders for name in names[:_MOST_WORDS])
+    return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
+
+
+def _words(command: str) -> list[str]:
+    return command[:4000].translate({ord(mark): " " for mark in "&|;()<>=,\"'\0"}).split()
+
+
+def _may_author(words: list[str]) -> bool:
+    program = program_name(words[0])
+    if program == "git":
+        return not {"apply", "mv"}.isdisjoint(words)
+    if program in ("sed", "find"):
+        return words[:2] != ["sed", "-n"] if program == "sed" else not {"-exec", "-execdir"}.isdisjoint(words)
+    runs_tests = program in ("npm", "pnpm", "yarn", "go", "cargo", "make", "uv") and not {"test", "pytest"}.isdisjoint(
+        words[1:3]
+    )
+    return not (program in READERS or program in _CHECKERS or runs_tests)

@@ -1,0 +1,74 @@
+"""Installs the git hooks in one repo, unless it has hooks of its own, which are never replaced or shadowed."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.store import files, git, toml_file
+from twiceshy.store.checkout import Checkout
+from twiceshy.store.folders import Folders
+from twiceshy.upkeep.installation import program_path
+
+_HOOKS = {"pre-commit": "check --staged", "commit-msg": 'check --message-file "$1"'}
+_MARK = "# Added by twiceshy, and removed by `twiceshy uninstall`."
+_WITH_PRE_COMMIT = (
+    "This repo uses pre-commit. Add twiceshy's repository to .pre-commit-config.yaml, with the hooks `twiceshy` and "
+    "`twiceshy-message`."
+)
+_BY_HAND = (
+    'Add `twiceshy check --staged` to its pre-commit hook, and `twiceshy check --message-file "$1"` to commit-msg.'
+)
+
+
+def install(folders: Folders, checkout: Checkout) -> list[str]:
+    if not checkout.git_dir:
+        raise TwiceshyError(f"{checkout.root} is no git repo")
+    folder = os.path.join(checkout.common_dir, "hooks")
+    if os.path.exists(os.path.join(checkout.root, ".pre-commit-config.yaml")):
+        raise TwiceshyError(f"nothing was changed. {_WITH_PRE_COMMIT}")
+    if elsewhere := git.run(checkout.root, "config", "core.hooksPath", fine=(0, 1)).decode(errors="replace").strip():
+        raise TwiceshyError(f"nothing was changed, since git takes this repo's hooks from {elsewhere}. {_BY_HAND}")
+    paths = [os.path.join(folder, name) for name in _HOOKS]
+    for path in paths:
+        if os.path.lexists(path) and not _is_ours(path):
+            raise TwiceshyError(f"nothing was changed, since this repo has {path}. {_BY_HAND}")
+    files.make_private_folder(folders.data)
+    with toml_file.editing(folders.installed) as document:
+        document.setdefault("git_hooks", {}).setdefault(folder, os.path.isdir(folder))
+    program = shlex.quote(program_path("twiceshy"))
+    moved = (
+        f"export TWICESHY_HOME={shlex.quote(os.path.dirname(folders.data))}\n"
+        if os.environ.get("TWICESHY_HOME")
+        else ""
+    )
+    for path, arguments in zip(paths, _HOOKS.values(), strict=True):
+        # Once twiceshy is gone, the hook does nothing.
+        files.write_text(path, f"#!/bin/sh\n{_MARK}\n{moved}[ -x {program} ] || exit 0\nexec {program} {arguments}\n")
+        os.chmod(path, 0o755)
+    return paths
+
+
+def uninstall(folders: Folders, checkout: Checkout, *, everywhere: bool) -> list[str]:
+    """The record tells, for each hooks folder, whether it was there before."""
+    recorded: dict[str, bool] = toml_file.read(folders.installed).get("git_hooks", {})
+    here = [os.path.join(checkout.common_dir, "hooks")] if checkout.git_dir else []
+    chosen = dict.fromkeys([*here, *(recorded if everywhere else ())])
+    removed = [path for folder in chosen for name in _HOOKS if _is_ours(path := os.path.join(folder, name))]
+    for path in removed:
+        os.remove(path)
+    for folder in chosen.keys() & recorded.keys():
+        if not recorded[folder] and os.path.isdir(folder) and not os.listdir(folder):
+            os.rmdir(folder)
+        with toml_file.editing(folders.installed) as document:
+            del document["git_hooks"][folder]
+    return removed
+
+
+def _is_ours(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return _MARK.encode() in file.read(200)
+    except OSError:
+        return False

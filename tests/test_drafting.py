@@ -1,0 +1,150 @@
+"""Sentence shapes, through `Memory`: what a drafted check catches, and the near miss that it lets pass."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from twiceshy import Shell, Stop, Write
+from twiceshy.checks.proof import prove
+from twiceshy.checks.regexes import compiled, needle_of
+from twiceshy.learning.drafting import draft_check
+from twiceshy.learning.drafting.code import assembled
+from twiceshy.learning.drafting.constructs import CONSTRUCTS, CROSS_PACKAGE
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.prose.directive import directive_of
+
+COMMIT, EDIT = Shell("git commit -am x"), Write("src/a.py", "x = 1\n")
+
+
+@pytest.mark.parametrize(
+    ("rule", "path", "bad", "good"),
+    [
+        ("Never call `breakpoint()`.", "a.py", "x = 1; breakpoint()", "# breakpoint()\nx = 'breakpoint()'"),
+        ("No `print()` in library code.", "a.py", "f'{print(1)}'", "printer.print(1)\ndef print(x): ..."),
+        ("Use `logger`, not `console.log`.", "a.tsx", "console\n  .log(1)", "`console.log`; myconsole.log(1)"),
+        ("Don't use lodash.", "a.ts", "import a from 'lodash/fp'", "import a from './lodash'"),
+        ("Prefer `pathlib` over `os.path`.", "a.py", "from os import path", "from os import environ"),
+        ("Avoid `.unwrap()` and `panic!`.", "a.rs", "fn f() { assert!(a.unwrap()) }", "fn f() { a.unwrap_or(1) }"),
+        ("Do not import `io/ioutil`.", "a.go", 'import (\n\t"io/ioutil"\n)', 'var a = "io/ioutil"'),
+        ("Never use `System.out.println`.", "A.java", "class A {{ System.out.println(1); }}", "// System.out.println"),
+        ("Never use `binding.pry`.", "a.rb", "binding.pry", "puts 'binding.pry'"),
+        ("Never use `verify=False`.", "a.py", "get(u, verify = False)", "get(u, verify=True)"),
+        ("Never use `@ts-ignore`.", "a.ts", "// @ts-ignore\nf()", "f('@ts-ignore')"),
+        ("No `any` types.", "a.ts", "a as any", "Promise.any(a)"),
+        ("Use named exports.", "a.js", "export default 1", "export const a = 1"),
+        (
+            "Never import `expect` from vitest.",
+            "a.ts",
+            "import {it, expect} from 'vitest'",
+            "import {it} from 'vitest'",
+        ),
+        ("Keep imports at the top of the file.", "a.py", "def f():\n    import a", "import a"),
+        ("Use `utils::Time.now` instead of `Time.now`.", "a.rb", "Time.now", "utils::Time.now"),
+        ("No emojis.", "a.md", "Done ✅", "Done → é"),
+        ("Use tabs, not spaces.", "a.ts", "if (a)\n    b()", "if (a)\n\tb()"),
+    ],
+)
+def test_rules_about_code(memory, rule, path, bad, good):
+    memory.remember(rule, scope="repo")
+    assert memory.check([Write(path, f"{bad}\n")])
+    assert not memory.check([Write(path, f"{good}\n")])
+
+
+@pytest.mark.parametrize(
+    ("rule", "bad", "good"),
+    [
+        (
+            "Never use `Buffer`, except in tests.",
+            [Write("a.ts", "Buffer.from(a)")],
+            [Write("a.test.ts", "Buffer.from(a)")],
+        ),
+        ("No `fetch()` in `src/ui/`.", [Write("src/ui/a.ts", "fetch(a)")], [Write("src/api/a.ts", "fetch(a)")]),
+        ("Never edit `gen/` by hand.", [Shell("sed -i s/a/b/ gen/a.py")], [Shell("cp gen/a.py /tmp/gen")]),
+        ("`schema.json` is generated from `a.py`. Do not edit it.", [Write("schema.json", "")], [Write("a.py", "")]),
+        ("Never commit `.env`.", [Write(".env", "A=1"), Shell("git add -A")], [Write(".env", "A=1")]),
+        ("File names use kebab-case.", [Write("src/UserCard.tsx", "")], [Write("src/user-card.tsx", "")]),
+        ("Run `make check` before committing.", [EDIT, COMMIT], [EDIT, Shell("make check && git commit")]),
+        (
+            "Run the tests before you finish.",
+            [EDIT, Shell("pytest", 1), Stop()],
+            [EDIT, Shell("uv run pytest"), Stop()],
+        ),
+        ("After editing `*.proto`, run `buf generate`.", [Write("a.proto", ""), COMMIT], [EDIT, COMMIT]),
+        ("Never push without running `just lint`.", [Shell("just lint"), EDIT, Shell("git push")], [EDIT, COMMIT]),
+        ("Never commit directly to main.", [COMMIT], [Shell("git switch -c topic && git commit")]),
+        (
+            "Never push directly to main.",
+            [Shell("git switch -c a; git push origin a:main")],
+            [Shell("git push origin a")],
+        ),
+        ("Use Conventional Commits.", [COMMIT], [Shell("git commit -m 'fix: a' -m Body")]),
+        ("No emojis in commit messages.", [Shell("git commit -F - <<EOF\n🎉\nEOF")], [Write("a.md", "🎉")]),
+        (
+            'Never write "Test plan" in PR descriptions.',
+            [Shell("cat > b.md <<'EOF'\n## Test plan\nEOF\ngh pr create --body-file b.md")],
+            [Shell("gh pr create -t 'Test plan' -b Adds")],
+        ),
+    ],
+)
+def test_rules_about_paths_order_and_messages(memory, rule, bad, good):
+    memory.remember(rule, scope="repo")
+    assert memory.check(bad)
+    assert not memory.check(good)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Favor composition over inheritance.",
+        "Never store `find()` results.",
+        "Do not remove `validate()`.",
+        "Avoid `format!` in hot loops.",
+        "Don't edit `config.yaml` to silence a warning.",
+        "After changing the billing logic, run `make invoices`.",
+        "`parse()` does not handle dates.",
+    ],
+)
+def test_in_doubt_nothing_is_drafted(memory, rule):
+    assert memory.remember(rule).check is None
+
+
+def test_a_rule_with_an_escape_only_pauses(memory):
+    assert memory.remember("No `any` unless it is needed.").level == "pause"
+    assert memory.remember("No default exports.").level == "block"
+
+
+def test_a_rule_about_code_is_learned_in_a_chat(claude):
+    assert "twiceshy learned" in claude.hears("never use `console.log`, use `logger`").notice
+    assert "`logger`" in claude.fresh().writes("a.ts", "console.log(1)").refusal
+
+
+@pytest.mark.parametrize("form", [form for each in CONSTRUCTS for form in each.forms if form != CROSS_PACKAGE])
+def test_each_known_construct_is_found_in_its_example(form):
+    draft = assembled(directive_of("x"), [form], ())
+    prove(draft.check)
+    assert len(draft.check.forbid) == 1
+
+
+_WORDS = (
+    "never|use|not|run|before committing|edit|in tests|,|(|)|`|`npm`|`a.b()`|`--x`|`src/`|`[`|`{a,`|`A=1`|`*`|git|or"
+    "|after changing|commit|instead of|always|—|\"|`'`|imports|`sudo`|`x y`|unless|`.`|` `|that|do|\n|`cd`|`a && `"
+)
+
+
+@given(st.lists(st.sampled_from(_WORDS.split("|")), max_size=8))
+def test_any_sentence_gives_a_proven_check_or_none(words):
+    for recent in ([], ["npm i", "ls"]):
+        draft = draft_check(" ".join(words), recent)
+        assert draft is None or (draft.check.bad and draft.check.good)
+
+
+@given(
+    st.lists(st.sampled_from([*"ab|?*+().^$", r"\.", r"\b", "[ab]", "{0,2}", "(?i)", r"\x61"]), max_size=7),
+    st.text("abA.", max_size=6),
+)
+def test_every_match_of_a_pattern_holds_its_needle(pieces, text):
+    try:
+        pattern = compiled("".join(pieces))
+    except TwiceshyError:
+        return
+    assert not pattern.search(text) or needle_of("".join(pieces)) in text.lower()
