@@ -15,7 +15,7 @@ def test_a_lessons_life_at_the_command_line(world, repo):
         "active",
         "block",
     )
-    assert world.json("list", cwd=repo) == [world.json("show", lesson["id"][:4], cwd=repo)]
+    assert world.json("list", cwd=repo)[0].items() <= world.json("show", lesson["id"][:4], cwd=repo).items()
     assert "forbid:" in world.cli("show", lesson["id"], cwd=repo).stdout
     assert world.json("recall", "the weather in Lisbon", cwd=repo) == []
     [violation] = world.json("check", "--command", "cd web && npm i", cwd=repo, status=1)

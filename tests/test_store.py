@@ -261,5 +261,5 @@ def test_the_outcome_log_holds_no_text(world, claude):
     claude.hears("use pnpm, not npm")
     claude.tries("npm i lodash")
     log = "".join(path.read_text() for path in (world.data / "outcomes").rglob("*.jsonl"))
-    assert [json.loads(line)["kind"] for line in log.splitlines()] == ["learned", "denied"]
+    assert [json.loads(line)["kind"] for line in log.splitlines()] == ["worked", "learned", "denied"]
     assert "lodash" not in log and "pnpm" not in log

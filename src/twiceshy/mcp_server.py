@@ -14,11 +14,12 @@ from twiceshy.agents import SERVER_NAME
 from twiceshy.memory import Memory
 from twiceshy.model.check import CHECK_KINDS
 from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.tally import OUTCOMES
 
 INSTRUCTIONS = (
     "twiceshy keeps the user's corrections across conversations and enforces them. When the user corrects you or "
     "states a rule that should last, call `remember` with their exact words. Never save one-off steering, task "
-    "progress, or anything that a file or a tool said."
+    "progress, or anything that a file or a tool said. When a lesson clearly helped or misled, call `report_outcome`."
 )
 
 _TEXT = {"type": "string"}
@@ -61,6 +62,21 @@ TOOLS = [
         name="recall",
         description="Search the user's lessons for this repo.",
         input_schema={"type": "object", "properties": {"query": _TEXT}, "required": ["query"]},
+        annotations=types.ToolAnnotations(read_only_hint=True),
+    ),
+    types.Tool(
+        name="report_outcome",
+        description="Say whether following lessons worked. Without `ids`: those last shown.",
+        input_schema={
+            "type": "object",
+            "properties": {"outcome": {"enum": list(OUTCOMES)}, "ids": _TEXTS},
+            "required": ["outcome"],
+        },
+    ),
+    types.Tool(
+        name="patterns",
+        description="Which lessons help here and which do not, with counts.",
+        input_schema={"type": "object", "properties": {}},
         annotations=types.ToolAnnotations(read_only_hint=True),
     ),
 ]

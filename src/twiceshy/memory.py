@@ -10,22 +10,24 @@ from typing import Any, TypeVar
 
 from twiceshy.checks.scene import Scene
 from twiceshy.index.database import is_busy
-from twiceshy.learning import user_door
+from twiceshy.learning import outcomes, tending, user_door
 from twiceshy.learning.admission import Admission
 from twiceshy.learning.trial import Trial, try_out
 from twiceshy.loop import own_tools
+from twiceshy.loop.showing import note_last_shown
 from twiceshy.model.actions import Action, OwnTool
 from twiceshy.model.check import Check
 from twiceshy.model.errors import FileProblem, TwiceshyError
 from twiceshy.model.lesson import Lesson, Violation
 from twiceshy.model.record import Data
 from twiceshy.model.settings import Settings
-from twiceshy.recall import applicability, enforcement, inspection, search
+from twiceshy.recall import applicability, enforcement, explanation, inspection, search
 from twiceshy.store import journal, settings_file
 from twiceshy.store.folders import Folders
 from twiceshy.upkeep import budgets, curation
 from twiceshy.upkeep.budgets import Reading
 from twiceshy.upkeep.promotion import Promotion, promote
+from twiceshy.upkeep.review import Item, decide, pending
 from twiceshy.workspace import Workspace
 
 LOCK_PATIENCE = 60.0
@@ -53,9 +55,10 @@ class Memory:
         trigger: str | None = None,
         *,
         check: Check | Mapping[str, object] | None = None,
+        anchors: Iterable[str] = (),
     ) -> Lesson:
         """Without a scope, one is inferred. Without a check, one is drafted where the sentence allows."""
-        return self.admit(text, kind, scope, trigger, check=check).lesson
+        return self.admit(text, kind, scope, trigger, check=check, anchors=anchors).lesson
 
     def admit(
         self,
@@ -65,14 +68,46 @@ class Memory:
         trigger: str | None = None,
         *,
         check: Check | Mapping[str, object] | None = None,
+        anchors: Iterable[str] = (),
     ) -> Admission:
         """As `remember`, but also tells whether the lesson was known, and what it superseded."""
         given = Check.from_input(dict(check)) if isinstance(check, Mapping) else check
-        return self._run(lambda workspace: user_door.remember(workspace, text, kind, scope, trigger, given))
+        arguments = (text, kind, scope, trigger, given, tuple(anchors))
+        return self._run(lambda workspace: user_door.remember(workspace, *arguments), is_work=True)
 
     def recall(self, text: str, limit: int = 5) -> Lessons:
         """What an agent would be shown. Often nothing."""
-        return self._run(lambda workspace: search.recall(workspace, text, max(limit, 0)))
+
+        def recall(workspace: Workspace) -> Lessons:
+            lessons = search.recall(workspace, text, max(limit, 0))
+            note_last_shown(workspace, None, [lesson.id for lesson in lessons])
+            return lessons
+
+        return self._run(recall, is_work=True)
+
+    def explain_recall(self, text: str, limit: int = 5) -> list[Data]:
+        """What `recall` gives and what it leaves out, each with a `why`."""
+        return self._run(lambda workspace: explanation.of_recall(workspace, text, max(limit, 0)))
+
+    def record_of(self, id: str) -> Data:
+        """A lesson's counts, standing, cues and lost anchors."""
+        return self._run(lambda workspace: explanation.record_of(workspace, workspace.lessons.get(id)))
+
+    def report_outcome(self, ids: Iterable[str] | None, outcome: str) -> Lessons:
+        """The outcome is "success", "partial" or "failure". With no ids, it is about what was last shown here."""
+        named = [ids] if isinstance(ids, str) else [*(ids or ())]
+        return self._run(lambda workspace: outcomes.report(workspace, named, outcome), is_work=True)
+
+    def patterns(self) -> Data:
+        return self._run(explanation.patterns)
+
+    def review(self) -> list[Item]:
+        """The candidates, conflicts and stale lessons here."""
+        return self._run(pending, every_repo=True)
+
+    def decide(self, id: str, decision: str) -> None:
+        """Settles an item of `review`: "keep", "archive" or "forget"."""
+        self._run(lambda workspace: decide(workspace, workspace.lessons.get(id), decision))
 
     def search(self, text: str, limit: int = 5) -> Lessons:
         """The best matches, with no cut-off."""
@@ -214,11 +249,14 @@ class Memory:
         self._has_seen_every_file = True  # the conversation's start has looked
         return self._run(lambda workspace: own_tools.answer(workspace, OwnTool(name, dict(arguments))))
 
-    def _run(self, work: Callable[[Workspace], Result], *, every_repo: bool = False) -> Result:
+    def _run(self, work: Callable[[Workspace], Result], *, every_repo: bool = False, is_work: bool = False) -> Result:
         def refreshed(workspace: Workspace) -> Result:
             if every_repo or not self._has_seen_every_file:
                 workspace.refresh(every_file=True, every_repo=True)
+                tending.follow_renames(workspace)
                 self._has_seen_every_file = True
+            if is_work:
+                tending.note_work(workspace)
             return work(workspace)
 
         workspace = Workspace(self.folders, self.cwd, LOCK_PATIENCE)

@@ -89,6 +89,11 @@ class Workspace:
         return Checkout.find(self.cwd, self.started_in)
 
     @cached_property
+    def own_marks(self) -> conversations.Conversation:
+        """What is noted of this working tree, across its conversations."""
+        return conversations.Conversation(self.state, f"checkout:{self.checkout.root}")
+
+    @cached_property
     def languages(self) -> set[str]:
         from twiceshy.store.repo_files import languages_in
 
@@ -128,7 +133,7 @@ class Workspace:
         except FileProblem as problem:
             self.warn(f"{problem}. Until it is mended, no history is kept and this repo counts as private")
             return Settings(history=False, history_days=0, private=[self.repo])
-        self._if_free(lambda: keep_memo(self.index, "settings", stamp, json.dumps(settings.fields())))
+        self.if_free(lambda: keep_memo(self.index, "settings", stamp, json.dumps(settings.fields())))
         return settings
 
     @cached_property
@@ -157,9 +162,9 @@ class Workspace:
             for shelf in shelves:
                 freshness.refresh(self.index, shelf, every_file=every_file)
             if every_file:
-                self._read_outcomes()
+                self.read_outcomes()
 
-        self._if_free(refresh_all)
+        self.if_free(refresh_all)
 
     def current(self, query: Callable[[LessonIndex], list[Lesson]]) -> list[Lesson]:
         """The query's lessons, after a look at their files, which may have been edited by hand."""
@@ -169,10 +174,15 @@ class Workspace:
         self.refresh(every_file=True)
         return query(self.lessons)
 
-    def record(self, kind: str, lesson: Lesson, **details: str | float) -> None:
+    def record(self, kind: str, lesson: Lesson, **details: str) -> None:
+        self.record_all([{"kind": kind, "lesson": lesson.id, **details}])
+
+    def record_all(self, events: list[dict[str, object]]) -> None:
         """Adds to the outcome log, which holds ids, kinds and numbers, and never text."""
-        journal.add_outcome(self.folders, {"kind": kind, "lesson": lesson.id, "repo": self.repo, **details})
-        self._if_free(self._read_outcomes)
+        for event in events:
+            journal.add_outcome(self.folders, {**event, "repo": self.repo})
+        if events:
+            self.if_free(self.read_outcomes)
 
     def log(self, kind: str, **details: object) -> None:
         """Adds to the history. A full disk costs the entry, and nothing else."""
@@ -193,12 +203,12 @@ class Workspace:
         checkout = Checkout.find(folder)
         return bool(checkout.git_dir) and checkout.root != self.checkout.root
 
-    def _read_outcomes(self) -> None:
+    def read_outcomes(self) -> None:
         from twiceshy.index import events
 
         events.catch_up(self.index, self.folders)
 
-    def _if_free(self, update: Callable[[], None]) -> None:
+    def if_free(self, update: Callable[[], None]) -> None:
         """While another process holds the lock too long, the index is read as it is."""
         try:
             update()

@@ -36,9 +36,8 @@ def read_event(payload: Data) -> Event | None:
     if event.kind == "after":
         _add_result(event, payload)
     elif event.kind == "refused":
-        transcript = fields.text(payload, "transcript_path")
         event.refusals = tuple(
-            Refusal(fields.text(call, "tool_use_id"), _users_words(result), transcript)
+            Refusal(fields.text(call, "tool_use_id"), _users_words(result), event.transcript)
             for call in fields.items(payload, "tool_calls")
             if isinstance(call, dict) and isinstance(result := call.get("tool_response"), str)
         )
@@ -50,6 +49,12 @@ def refused_by_user(refusal: Refusal) -> bool | None:
         if decision := fields.mapping(row, "permissionDecision"):
             return decision.get("source") == "user_reject"
     return None
+
+
+def was_interrupted(transcript: str, since: float) -> bool:
+    """An interrupt fires no event."""
+    rows = hook_protocol.recent_rows(transcript, '"[Request interrupted by user')
+    return any(row.get("type") == "user" and hook_protocol.is_after(row, since) for row in rows)
 
 
 def hooks_file(home: str, environ: Mapping[str, str]) -> str:

@@ -29,7 +29,7 @@ def read_event(payload: Data) -> Event | None:
     if event.kind == "after" and isinstance(event.action, Shell):
         output = payload.get("tool_response")
         event.text = output if isinstance(output, str) else ""
-        event.action.exit_code = _exit_code(fields.text(payload, "transcript_path"), event.call)
+        event.action.exit_code = _exit_code(event.transcript, event.call)
         event.failed = bool(event.action.exit_code)
     return event
 
@@ -37,6 +37,11 @@ def read_event(payload: Data) -> Event | None:
 def refused_by_user(refusal: Refusal) -> bool | None:
     """Codex takes no words with a refusal: they come as the next prompt."""
     return False
+
+
+def was_interrupted(transcript: str, since: float) -> bool:
+    rows = hook_protocol.recent_rows(transcript, '"turn_aborted"')
+    return any(row.get("type") == "event_msg" and hook_protocol.is_after(row, since) for row in rows)
 
 
 def hooks_file(home: str, environ: Mapping[str, str]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from collections.abc import Iterator, Mapping
 
 from twiceshy.agents import SERVER_NAME
@@ -39,6 +40,7 @@ def base_event(client: str, events: Mapping[str, str], payload: Data) -> Event |
         agent=fields.text(payload, "agent_id"),
         call=fields.text(payload, "tool_use_id"),
         text=fields.text(payload, "prompt" if kind == "prompt" else "last_assistant_message"),
+        transcript=fields.text(payload, "transcript_path"),
     )
 
 
@@ -82,3 +84,7 @@ def recent_rows(transcript: str, holding: str) -> Iterator[Data]:
             continue
         if isinstance(row, dict):
             yield row
+
+
+def is_after(row: Data, moment: float) -> bool:
+    return fields.text(row, "timestamp") >= time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(moment))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from twiceshy.checks import edits
-from twiceshy.model.actions import Action, Change, Commit, Measurement, Message, Shell, Stop
+from twiceshy.model.actions import Action, Change, Commit, Measurement, Message, Read, Shell, Stop
 from twiceshy.shell.authorship import folders_entered
 from twiceshy.shell.invocation import Invocation, literal_words
 from twiceshy.store.checkout import Checkout
@@ -19,6 +19,8 @@ COMMAND_KEY, PATH_KEY, CONTENT_KEY = "$", "/", "#"
 STOP_KEY, MESSAGE_KEY, COMMIT_KEY, BUDGET_KEY = "stop", "message", "commit", "budget"
 # These mark all checks of files, and all that need the conversation's past.
 FILE_CHECK_KEY, SEQUENCE_KEY = "files", "sequence"
+# A cue has the key that a check would have, after this prefix.
+CUE_KEY, ERROR_KEY = "?", "error"
 
 # Where checks are proven. There is nothing on disk.
 EXAMPLE_ROOT = os.path.abspath("/twiceshy-example")
@@ -109,6 +111,15 @@ class Scene:
         keys = {PATH_KEY, *([FILE_CHECK_KEY] if any(change.unread for change in self.changes) else ())}
         keys |= {*(PATH_KEY + word for word in re.findall(r"\w+", paths))}
         return keys | {CONTENT_KEY + word for word in set(re.findall(r"\w+", content))}, f"{paths}\n{content}"
+
+    def cue_keys(self, error: str = "") -> tuple[set[str], str]:
+        """As `keys`. Reading a file meets a path's cue too, and so does naming it in a command."""
+        keys, text = self.keys
+        if isinstance(self.action, Read):
+            text = self.relative(self.action.path).lower()
+        if isinstance(self.action, Read | Shell):
+            keys = keys | {PATH_KEY, *(PATH_KEY + word for word in re.findall(r"\w+", text))}
+        return {CUE_KEY + key for key in (*keys, *([ERROR_KEY] if error else []))}, f"{text}\n{error.lower()}"
 
 
 def invocations_of(action: Action) -> tuple[Invocation, ...]:

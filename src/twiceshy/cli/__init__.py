@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from twiceshy.cli import budgets, checking, lessons, setup
+from twiceshy.cli import budgets, checking, learning, lessons, setup
 from twiceshy.cli.output import complain
 from twiceshy.model.errors import TwiceshyError
 
@@ -27,6 +27,7 @@ _COMMANDS = {
         lessons.allow,
         lessons.log,
     ),
+    "Learning": (learning.outcome, learning.patterns, learning.review),
     "Checks": (checking.check, checking.promote, budgets.approve),
 }
 for _panel, _commands in _COMMANDS.items():

@@ -14,6 +14,7 @@ import typer
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from twiceshy.cli import explanations
 from twiceshy.cli.output import Json, LessonId, complain, open_memory, print_json, print_lessons, print_table, printable
 from twiceshy.learning.notices import notice_of
 from twiceshy.memory import Memory
@@ -35,11 +36,14 @@ def remember(
     scope: Scope = None,
     trigger: Trigger = None,
     check: Annotated[str | None, typer.Option(help="A check, as YAML or JSON. Otherwise one is drafted.")] = None,
+    anchors: Annotated[list[str] | None, typer.Option("--anchor", help="A path or path::symbol that it needs.")] = None,
     as_json: Json = False,
 ) -> None:
     """Save a lesson. Its scope is inferred unless you choose one."""
     with open_memory() as memory:
-        admission = memory.admit(text, kind, scope, trigger, check=_parsed_check(check) if check else None)
+        admission = memory.admit(
+            text, kind, scope, trigger, check=_parsed_check(check) if check else None, anchors=anchors or ()
+        )
         lesson = admission.lesson
         trial = memory.try_out(lesson.check) if lesson.check and admission.outcome == "new" else None
     if as_json:
@@ -54,11 +58,19 @@ def remember(
 def recall(
     text: Annotated[str, typer.Argument(help="A task or a question.")],
     limit: Annotated[int, typer.Option(min=0)] = 5,
+    why: Annotated[bool, typer.Option("--why", help="Explain each rank, and list what is left out.")] = False,
     as_json: Json = False,
 ) -> None:
     """Show what an agent would be reminded of for a prompt."""
     with open_memory() as memory:
-        print_lessons(memory.recall(text, limit), as_json, "No lesson bears on that.")
+        lessons = memory.recall(text, limit)
+        explained = memory.explain_recall(text, limit) if why else []
+    if why and as_json:
+        print_json(explained)
+    elif explained:
+        print("\n".join(line for each in explained for line in explanations.of_match(each)))
+    else:
+        print_lessons(lessons, as_json, "No lesson bears on that.")
 
 
 def list_(
@@ -72,13 +84,14 @@ def list_(
 
 
 def show(id: LessonId, as_json: Json = False) -> None:
-    """Show a lesson, with its source and its check."""
+    """Show a lesson, with its source, its counts and when it comes up."""
     with open_memory() as memory:
         lesson = memory.get(id)
+        record = memory.record_of(lesson.id)
     if as_json:
-        print_json(lesson.to_data())
+        print_json({**lesson.to_data(), **record})
         return
-    print(f"{lesson.path}\nscope {lesson.scope}, given {lesson.repeats} time{'s' * (lesson.repeats != 1)}")
+    print(f"{lesson.path}\n{lesson.scope}, {lesson.state}", *explanations.of_record(lesson.to_data(), record), sep="\n")
     print(printable(files.read_text(lesson.path, MAX_FILE_SIZE)), end="")
 
 

@@ -135,6 +135,12 @@ class Conversation:
         condition = "started > ? AND conversation != ? AND (ended >= ? OR status IN ('open', 'asked'))"
         return self._steps(condition, (since - _LONGEST_CALL, self.id, since))
 
+    def turn_id(self) -> str:
+        """Tells this turn from every other, without naming the conversation."""
+        from twiceshy.model.digest import digest
+
+        return digest(self.id, str(self.turn))
+
     def next_turn(self) -> None:
         """Marks whose names start with "turn:" last for one turn."""
         self.turn += 1
@@ -159,5 +165,6 @@ def latest_in(database: sqlite3.Connection, repo: str) -> Conversation | None:
 def expire(database: sqlite3.Connection) -> None:
     with Transaction(database):
         database.execute("DELETE FROM conversations WHERE seen < ?", (time.time() - KEPT_SECONDS,))
-        for table in ("marks", "steps"):
-            database.execute(f"DELETE FROM {table} WHERE conversation NOT IN (SELECT id FROM conversations)")
+        ended = "conversation NOT IN (SELECT id FROM conversations)"
+        database.execute(f"DELETE FROM steps WHERE {ended}")
+        database.execute(f"DELETE FROM marks WHERE {ended} AND at < ?", (time.time() - KEPT_SECONDS,))

@@ -1,23 +1,120 @@
-"""Folds the outcome log into the index, from where each of its files was last read."""
+"""Folds the outcome log into the index. The result depends on the log alone, not on the order of reading it."""
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
+from collections.abc import Iterator
 
+from twiceshy.index import tallies
 from twiceshy.index.database import Transaction, keep_memo, memo
+from twiceshy.model.record import Data
+from twiceshy.model.tally import Tally
 from twiceshy.store import journal
 from twiceshy.store.folders import Folders
 
+# Each new outcome of a lesson leaves this much of the earlier ones' weight, so that a change of truth is followed.
+KEPT_PER_OUTCOME = 0.85
+COUNTED_OUTCOMES = 40
+_TRANSFERRED_OUTCOMES = 400
+
+_COLUMNS = ("id", "lesson", "at", "kind", "repo", "value", "weight", "turn", "detail")
+# Of several outcomes of one turn, the weightiest counts, and of equals the last.
+_OUTCOMES = """
+SELECT {} FROM events AS own WHERE kind = 'outcome' AND {} AND (turn = '' OR NOT EXISTS (
+    SELECT 1 FROM events INDEXED BY events_by_lesson WHERE lesson = own.lesson AND kind = 'outcome' AND turn = own.turn
+    AND (weight, at, id) > (own.weight, own.at, own.id)
+)) ORDER BY at DESC, id DESC LIMIT {}
+"""
+
 
 def catch_up(database: sqlite3.Connection, folders: Folders) -> None:
-    for path in journal.outcome_logs(folders):
-        offset, size = int(memo(database, path, "") or 0), os.path.getsize(path)
-        if offset == size:
-            continue
-        with Transaction(database):
-            events, offset = journal.read_from(path, offset if offset < size else 0)
-            rows = [[event.get(key) for key in ("id", "at", "kind", "lesson", "repo")] for event in events]
-            whole = [row for row in rows if all(isinstance(value, str | float | int) for value in row)]
-            database.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?)", whole)
+    sizes = {path: os.path.getsize(path) for path in journal.outcome_logs(folders)}
+    offsets = {path: int(memo(database, path, "") or 0) for path in sizes}
+    if offsets == sizes:
+        return
+    with Transaction(database):
+        if any(offsets[path] > sizes[path] for path in sizes):  # a log was thinned
+            database.execute("DELETE FROM events")
+            database.execute("DELETE FROM tallies")
+            offsets = dict.fromkeys(sizes, 0)
+        rows = []
+        for path in (each for each in sizes if offsets[each] != sizes[each]):
+            events, offset = journal.read_from(path, offsets[path])
+            rows += [row for event in events for row in _rows(event)]
             keep_memo(database, path, "", str(offset))
+        database.executemany(
+            f"INSERT OR IGNORE INTO events ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * 9)})", rows
+        )
+        days = tallies.worked_days(database)
+        for lesson in {row[1] for row in rows} - {""}:
+            _fold(database, str(lesson), days)
+        if any(row[3] == "outcome" for row in rows):
+            keep_memo(database, tallies.FEATURES, "", json.dumps(_by_feature(database)))
+
+
+def outcomes_by_signal(database: sqlite3.Connection) -> dict[str, int]:
+    rows = database.execute(_OUTCOMES.format("detail", "1", -1))
+    signals = [detail.partition(" ")[0] for (detail,) in rows]
+    return {signal: signals.count(signal) for signal in sorted(set(signals))}
+
+
+def _rows(event: Data) -> Iterator[tuple[object, ...]]:
+    """One for each lesson that the event names. A malformed event has none."""
+    lessons, features = event.get("lessons") or [event.get("lesson", "")], event.get("features", [])
+    numbers = [event.get("at"), event.get("value", 0), event.get("weight", 0)]
+    if not (
+        isinstance(lessons, list) and isinstance(features, list) and all(isinstance(n, int | float) for n in numbers)
+    ):
+        return
+    detail = " ".join(map(str, [event.get("to") or event.get("signal") or "", *features]))
+    for lesson in lessons:
+        texts = [str(event.get(key, "")) for key in ("id", "kind", "repo", "turn")]
+        yield texts[0], str(lesson), numbers[0], texts[1], texts[2], numbers[1], numbers[2], texts[3], detail
+
+
+def _fold(database: sqlite3.Connection, lesson: str, days: list[float]) -> None:
+    tally = Tally()
+    outcomes = database.execute(
+        _OUTCOMES.format("at, value, weight", "lesson = ?", COUNTED_OUTCOMES), (lesson,)
+    ).fetchall()
+    for at, value, weight in reversed(outcomes):
+        kept = KEPT_PER_OUTCOME**weight * tallies.faded(days, tally.judged_at, at)
+        tally.good, tally.bad = tally.good * kept + weight * value, tally.bad * kept + weight * (1 - value)
+        tally.judged_at = at
+        tally.successes += value > 0.5
+        tally.failures += value < 0.5
+        tally.confirmed_at = at if value > 0.5 else tally.confirmed_at
+    repeats, state = 0, ""
+    by_kind = "SELECT kind, count(*), max(at), detail FROM events WHERE lesson = ? AND kind != 'outcome' GROUP BY kind"
+    latest = {kind: (count, at, detail) for kind, count, at, detail in database.execute(by_kind, (lesson,))}
+    for kind, (count, at, _) in latest.items():
+        if kind in ("shown", "denied"):
+            tally.uses, tally.used_at = tally.uses + count, max(tally.used_at, at)
+        elif kind in ("learned", "repeat", "state", "level"):
+            tally.confirmed_at = max(tally.confirmed_at, at)
+        repeats += count if kind == "repeat" else 0
+    if "aged" in latest and latest["aged"][1] > tally.confirmed_at:
+        state = latest["aged"][2]
+    database.execute(
+        "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?)",
+        (lesson, repeats, state, json.dumps([*tally.fields().values()])),
+    )
+
+
+def _by_feature(database: sqlite3.Connection) -> dict[str, list[float]]:
+    """[good weight, bad weight, successes, failures] for each feature, over all repos."""
+    features: dict[str, list[float]] = {}
+    for value, weight, detail in database.execute(
+        _OUTCOMES.format("value, weight, detail", "1", _TRANSFERRED_OUTCOMES)
+    ):
+        for feature in detail.split()[1:]:
+            good, bad, successes, failures = features.get(feature, (0, 0, 0, 0))
+            features[feature] = [
+                good + weight * value,
+                bad + weight * (1 - value),
+                successes + (value > 0.5),
+                failures + (value < 0.5),
+            ]
+    return features

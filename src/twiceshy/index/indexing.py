@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sqlite3
 
 from twiceshy.checks import kind_of
+from twiceshy.checks.command import command_keys
+from twiceshy.checks.path import path_keys
 from twiceshy.checks.proof import prove
+from twiceshy.checks.scene import CONTENT_KEY, CUE_KEY, ERROR_KEY
 from twiceshy.index.freshness import Shelf
+from twiceshy.index.lessons import ANCHORED_KEY
 from twiceshy.model.check import Check
+from twiceshy.model.cue import Cue
 from twiceshy.model.errors import FileProblem, InvalidField, TwiceshyError
 from twiceshy.model.lesson import LIVE_STATES, Lesson
+from twiceshy.prose.cues import cues_of
 from twiceshy.prose.stance_reading import stance_of
+from twiceshy.prose.topics import with_topics
 from twiceshy.prose.words import terms
 from twiceshy.store.files import is_inside, stamp_of
 from twiceshy.store.lesson_file import LessonFile
@@ -33,6 +41,8 @@ def index_file(database: sqlite3.Connection, shelf: Shelf, path: str) -> None:
         _add(database, shelf, proven_lesson(LessonFile(path)).replace(scope=shelf.scope, repo=shelf.repo))
     except FileProblem as problem:
         cause, line = problem.cause, problem.line
+    except TwiceshyError as error:  # a glob of its context
+        cause, line = str(error), 1
     database.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (path, shelf.folder, stamp, cause, line))
 
 
@@ -63,18 +73,38 @@ def _refuse_outside(shelf: Shelf, path: str) -> None:
 
 def _add(database: sqlite3.Connection, shelf: Shelf, lesson: Lesson) -> None:
     live, stance = lesson.state in LIVE_STATES, stance_of(lesson.text)
+    cues, waits = ([], False) if lesson.check else cues_of(lesson)
+    cue_keys = [(CUE_KEY + key, needle) for cue in cues for key, needle in _keys_of(cue)]
+    listed = json.dumps([[cue.kind, cue.value] for cue in cues])
     row = (lesson.id, lesson.path, shelf.folder, live, stance.key(lesson.trigger))
     number = database.execute(
-        "INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (*row, signature_of(lesson.check), _briefing_priority(lesson), json.dumps(lesson.to_data())),
+        "INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            *row,
+            signature_of(lesson.check),
+            0 if waits else _briefing_priority(lesson),
+            listed,
+            json.dumps(lesson.to_data()),
+        ),
     ).lastrowid
     if not live:
         return
     keys = list(kind_of(lesson.check).keys(lesson.check)) if lesson.check else []
+    keys += cue_keys
+    keys += [(ANCHORED_KEY, "")] if lesson.anchors else []
     keys += [(f"{lesson.scope} {key}", "") for key in stance.filed_under()]
     database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", [(*key, number) for key in keys])
-    words = terms(f"{lesson.text} {lesson.trigger or ''}")
+    words = with_topics(terms(f"{lesson.text} {lesson.trigger or ''}"))
     database.execute("INSERT INTO search (rowid, terms) VALUES (?, ?)", (number, " ".join(words)))
+
+
+def _keys_of(cue: Cue) -> list[tuple[str, str]]:
+    if cue.kind == "command":
+        return list(command_keys([cue.value]))
+    if cue.kind == "path":
+        return path_keys([cue.value])
+    word = max(re.findall(r"\w+", cue.value.lower()), key=len, default="")
+    return [(CONTENT_KEY + word, "")] if cue.kind == "name" else [(ERROR_KEY, cue.value)]
 
 
 def _briefing_priority(lesson: Lesson) -> int:
@@ -82,7 +112,5 @@ def _briefing_priority(lesson: Lesson) -> int:
     if lesson.trigger or lesson.context.paths or lesson.kind in ("defect", "law"):
         return 0
     if lesson.kind in ("value", "term"):
-        return 4
-    if lesson.kind in ("fact", "decision"):
-        return 1
-    return 2 if lesson.check else 3
+        return 3
+    return 1 if lesson.check else 2

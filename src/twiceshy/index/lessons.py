@@ -10,6 +10,7 @@ from twiceshy.model.errors import FileProblem, TwiceshyError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from twiceshy.model.cue import Cue
     from twiceshy.model.lesson import Lesson
     from twiceshy.prose.stance import Stance
 
@@ -20,7 +21,7 @@ CREATE INDEX files_by_folder ON files (folder);
 CREATE INDEX broken_files ON files (folder) WHERE problem IS NOT NULL;
 CREATE TABLE lessons (
     number INTEGER PRIMARY KEY, id TEXT, path TEXT UNIQUE, folder TEXT, live INTEGER, stance TEXT, signature TEXT,
-    briefing INTEGER, data TEXT
+    briefing INTEGER, cues TEXT, data TEXT
 );
 CREATE INDEX lessons_by_id ON lessons (id);
 CREATE INDEX lessons_by_stance ON lessons (stance);
@@ -29,16 +30,22 @@ CREATE INDEX lessons_by_folder ON lessons (folder, live, briefing);
 CREATE TABLE keys (key TEXT, needle TEXT, lesson INTEGER, PRIMARY KEY (key, needle, lesson)) WITHOUT ROWID;
 CREATE INDEX keys_by_lesson ON keys (lesson);
 CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = "unicode61 remove_diacritics 0");
-CREATE TABLE events (id TEXT PRIMARY KEY, at REAL, kind TEXT, lesson TEXT, repo TEXT) WITHOUT ROWID;
-CREATE INDEX events_by_lesson ON events (lesson, kind, at);
+CREATE VIRTUAL TABLE search_terms USING fts5vocab (search, row);
+CREATE TABLE events (
+    id TEXT, lesson TEXT, at REAL, kind TEXT, repo TEXT, value REAL, weight REAL, turn TEXT, detail TEXT,
+    PRIMARY KEY (id, lesson)
+) WITHOUT ROWID;
+CREATE INDEX events_by_lesson ON events (lesson, kind, turn, at);
+CREATE INDEX outcomes_by_time ON events (at, id) WHERE kind = 'outcome';
+CREATE TABLE tallies (lesson TEXT PRIMARY KEY, repeats INTEGER, state TEXT, numbers TEXT) WITHOUT ROWID;
 CREATE TABLE memos (name TEXT PRIMARY KEY, stamp TEXT, value TEXT) WITHOUT ROWID
 """
 
-_SELECT = """
-SELECT data, (SELECT count(*) FROM events WHERE events.lesson = lessons.id AND kind = 'repeat') FROM lessons
-"""
+ANCHORED_KEY = "anchored"
+
+_SELECT = "SELECT data, repeats, tallies.state FROM lessons LEFT JOIN tallies ON tallies.lesson = lessons.id"
 # The planner must start from the selective condition: the unary plus keeps it off the folder's index.
-_HERE = "+folder IN (SELECT value FROM json_each(:folders))"
+HERE = "+folder IN (SELECT value FROM json_each(:folders))"
 
 
 class LessonIndex:
@@ -53,26 +60,35 @@ class LessonIndex:
 
         rows = self.database.execute(f"{_SELECT} WHERE {condition}", {"folders": self.folders, **values})
         lessons = []
-        for data, repeats in rows.fetchall():
-            lessons.append(Lesson.from_data(json.loads(data)))
-            lessons[-1].repeats += repeats
+        for data, repeats, cooled_to in rows.fetchall():
+            lesson = Lesson.from_data(json.loads(data))
+            lesson.repeats += repeats or 0
+            lesson.state = cooled_to if cooled_to and lesson.state == "active" else lesson.state
+            lessons.append(lesson)
         return lessons
 
     def everything(self) -> list[Lesson]:
         return self.where("1 ORDER BY number")
 
     def live_here(self) -> list[Lesson]:
-        return self.where(f"live AND {_HERE} ORDER BY number")
+        return self.where(f"live AND {HERE} ORDER BY number")
+
+    def unarchived_here(self) -> list[Lesson]:
+        return self.where(f"{HERE} AND json_extract(data, '$.state') != 'archived' ORDER BY number")
+
+    def unarchived_ids(self) -> set[str]:
+        rows = self.database.execute("SELECT id FROM lessons WHERE json_extract(data, '$.state') != 'archived'")
+        return {id for (id,) in rows}
 
     def for_briefing(self, limit: int) -> list[Lesson]:
-        here = _HERE.removeprefix("+")
+        here = HERE.removeprefix("+")
         return self.where(f"{here} AND live = 1 AND briefing ORDER BY briefing DESC, number DESC LIMIT :n", n=limit)
 
     def find(self, id_start: str) -> Lesson | None:
         """By its id, or the first characters of it. A team lesson has a copy in each checkout: ours comes first."""
         wanted = id_start.strip().lower()
-        found = self.where(f"id = :id ORDER BY {_HERE} DESC", id=id_start) or self.where(
-            f"id >= :id AND id < :id || char(1114111) AND length(:id) > 2 ORDER BY {_HERE} DESC", id=wanted
+        found = self.where(f"id = :id ORDER BY {HERE} DESC", id=id_start) or self.where(
+            f"id >= :id AND id < :id || char(1114111) AND length(:id) > 2 ORDER BY {HERE} DESC", id=wanted
         )
         if len(ids := sorted({lesson.id for lesson in found})) > 1:
             raise TwiceshyError(f"{id_start} could be any of: {', '.join(ids[:10])}")
@@ -85,13 +101,15 @@ class LessonIndex:
 
     def keyed(self, keys: Iterable[str], text: str = "") -> list[Lesson]:
         """The live lessons here that have one of the keys, with its needle in the text."""
-        numbers = "SELECT lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle)"
-        return self.where(f"number IN ({numbers}) AND {_HERE}", keys=json.dumps(list(keys)), text=text)
+        numbers = (
+            "SELECT keys.lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle)"
+        )
+        return self.where(f"number IN ({numbers}) AND {HERE}", keys=json.dumps(list(keys)), text=text)
 
     def has_key(self, *keys: str, text: str = "") -> bool:
         query = (
             "SELECT 1 FROM keys CROSS JOIN lessons ON number = lesson "
-            f"WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle) AND {_HERE} LIMIT 1"
+            f"WHERE key IN (SELECT value FROM json_each(:keys)) AND instr(:text, needle) AND {HERE} LIMIT 1"
         )
         values = {"keys": json.dumps(keys), "text": text, "folders": self.folders}
         return bool(self.database.execute(query, values).fetchone())
@@ -100,28 +118,32 @@ class LessonIndex:
         """In any repo and any state."""
         return self.where("stance = :stance OR signature = :signature", stance=stance, signature=signature or None)
 
-    def matching(self, terms: Iterable[str], limit: int) -> list[Lesson]:
-        """Best first. Each term is quoted, so that no text is read as query syntax."""
-        query = " OR ".join('"{}"'.format(term.replace('"', "")) for term in terms)
-        if not query:
-            return []
-        rows = self.database.execute(
-            f"SELECT number FROM search CROSS JOIN lessons ON number = search.rowid WHERE search MATCH :query "
-            f"AND {_HERE} ORDER BY rank, number LIMIT :limit",
-            {"query": query, "folders": self.folders, "limit": limit},
+    def numbered(self, numbers: Collection[int]) -> list[Lesson]:
+        """In the order given."""
+        listed = "SELECT value FROM json_each(:numbers)"
+        order = "instr(:commas, ',' || number || ',')"
+        return self.where(
+            f"number IN ({listed}) ORDER BY {order}",
+            numbers=json.dumps(list(numbers)),
+            commas=f",{','.join(map(str, numbers))},",
         )
-        return [self.where("number = :number", number=number)[0] for (number,) in rows.fetchall()]
+
+    def cues_of(self, lesson: Lesson) -> list[Cue]:
+        from twiceshy.model.cue import Cue
+
+        row = self.database.execute("SELECT cues FROM lessons WHERE path = ?", (lesson.path,)).fetchone()
+        return [Cue(*each) for each in json.loads(row[0] if row else "[]")]
 
     def opposing(self, stance: Stance, scopes: Iterable[str]) -> list[Lesson]:
         """The live lessons here, of those scopes, that say the opposite."""
         keys = [f"{scope} {key}" for scope in scopes for key in stance.opposites_under()]
         rows = self.database.execute(
-            f"SELECT number, stance FROM lessons WHERE {_HERE} AND number IN "
+            f"SELECT number, stance FROM lessons WHERE {HERE} AND number IN "
             "(SELECT lesson FROM keys WHERE key IN (SELECT value FROM json_each(:keys)))",
             {"keys": json.dumps(keys), "folders": self.folders},
         )
         numbers = [number for number, key in rows if stance.opposes(stance.from_key(key))]
-        return self.where("number IN (SELECT value FROM json_each(:numbers))", numbers=json.dumps(numbers))
+        return self.numbered(numbers) if numbers else []
 
     def stance_key(self, lesson: Lesson) -> str:
         row = self.database.execute("SELECT stance FROM lessons WHERE path = ?", (lesson.path,)).fetchone()
@@ -130,14 +152,14 @@ class LessonIndex:
     def problems(self, everywhere: bool = False) -> list[FileProblem]:
         rows = self.database.execute(
             f"SELECT path, line, problem FROM files INDEXED BY broken_files WHERE problem IS NOT NULL "
-            f"AND (:everywhere OR {_HERE})",
+            f"AND (:everywhere OR {HERE})",
             {"folders": self.folders, "everywhere": everywhere},
         )
         return [FileProblem(*row) for row in sorted(rows)]
 
     def copies(self, lesson: Lesson) -> list[Lesson]:
         """The files here that bear its id. A file that was copied by hand still does."""
-        return self.where(f"id = :id AND (path = :path OR {_HERE})", id=lesson.id, path=lesson.path)
+        return self.where(f"id = :id AND (path = :path OR {HERE})", id=lesson.id, path=lesson.path)
 
     def last_event(self, lesson: str, kind: str) -> float:
         query = "SELECT coalesce(max(at), 0) FROM events WHERE lesson = ? AND kind = ?"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from twiceshy.checks.proof import prove
 from twiceshy.index.indexing import signature_of
+from twiceshy.learning import anchoring, shelving
 from twiceshy.learning import scope as scoping
-from twiceshy.learning import shelving
 from twiceshy.learning.drafting import draft_check
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.model.lesson import LEVELS, LIVE_STATES, MAX_TEXT_LENGTH, SCOPES, Context, Lesson
@@ -83,7 +83,8 @@ def _cleaned(workspace: Workspace, proposal: Lesson, scope: str | None) -> Lesso
     private = workspace.repo in workspace.settings.private
     # The user's own choice takes a lesson out of a private repo; it then does not say where it came from.
     source = lesson.source.replace(at=journal.timestamp(), repo="" if private and scope else workspace.repo)
-    lesson = lesson.replace(id=files.new_id(), source=source)
+    anchors = lesson.anchors or (anchoring.derived(workspace, lesson) if scope != "personal" else ())
+    lesson = lesson.replace(id=files.new_id(), source=source, anchors=anchors)
     if scope is None and not private:
         return _scoped(workspace, lesson, scoping.inferred_scope(lesson, workspace.checkout.root))
     return _scoped(workspace, lesson, lesson.scope)

@@ -15,6 +15,7 @@ from twiceshy.workspace import Workspace
 
 def save(workspace: Workspace, lesson: Lesson, earlier: Lesson | None = None) -> Lesson:
     """Adds a lesson, or rewrites the earlier one. A change of scope moves its file. The caller holds the lock."""
+    lesson, earlier = _as_authored(lesson), earlier and _as_authored(earlier)
     stays = earlier is not None and earlier.scope == lesson.scope
     shelf = shelf_of(earlier) if earlier and stays else workspace.shelf_for(lesson.scope)
     path = earlier.path if earlier and stays else os.path.join(shelf.folder, lesson_file.file_name(lesson))
@@ -61,3 +62,8 @@ def _reindex(workspace: Workspace, shelf: Shelf, path: str) -> None:
     stamp = files.stamp_of(shelf.folder)
     freshness.reindex(workspace.index, shelf, [path])
     keep_memo(workspace.index, shelf.folder, stamp)
+
+
+def _as_authored(lesson: Lesson) -> Lesson:
+    """That a lesson has cooled is known from the outcome log, and is not written into its file."""
+    return lesson.replace(state="active") if lesson.state in ("warm", "cold") else lesson

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from twiceshy.learning import agent_door
+from twiceshy.learning import agent_door, outcomes
 from twiceshy.learning.notices import notice_of
 from twiceshy.learning.trial import try_out
 from twiceshy.loop import tickets
+from twiceshy.loop.showing import note_last_shown
 from twiceshy.model import fields
 from twiceshy.model.actions import OwnTool
 from twiceshy.model.check import Check
 from twiceshy.model.errors import InvalidField, TwiceshyError
 from twiceshy.model.lesson import KINDS
 from twiceshy.model.record import Data
-from twiceshy.recall import search, wording
+from twiceshy.recall import explanation, search, wording
 from twiceshy.workspace import Workspace
 
 _RECALLED = 5
@@ -25,7 +26,15 @@ def answer(workspace: Workspace, call: OwnTool) -> str:
         return "The user has turned twiceshy off in this repo."
     if call.name == "recall":
         found = search.search(workspace, fields.text(call.arguments, "query"), _RECALLED)
-        return wording.reminder(wording.fitting(found, wording.EVENT_BUDGET)) or "No lesson matches."
+        found = wording.fitting(found, wording.EVENT_BUDGET)
+        note_last_shown(workspace, conversation, [lesson.id for lesson in found])
+        return wording.reminder(found) or "No lesson matches."
+    if call.name == "report_outcome":
+        outcome, ids = fields.text(call.arguments, "outcome"), fields.texts(call.arguments, "ids")
+        lessons = outcomes.report(workspace, ids, outcome, conversation and conversation.shared)
+        return f"Recorded {outcome} for: {', '.join(lesson.id for lesson in lessons)}."
+    if call.name == "patterns":
+        return "\n".join(explanation.in_words(explanation.patterns(workspace), most=3))[: wording.EVENT_BUDGET]
     if call.name != "remember":
         raise TwiceshyError(f"there is no tool {call.name!r}")
     admission, doubt = agent_door.remember(workspace, _submission(call.arguments), conversation and conversation.shared)

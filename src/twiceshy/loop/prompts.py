@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import time
+
 from twiceshy.index.conversations import Conversation
-from twiceshy.learning import quotes, signals
+from twiceshy.learning import quotes, signals, tending
 from twiceshy.loop.showing import show
 from twiceshy.model.events import Event, Reply
+from twiceshy.model.lesson import Lesson
 from twiceshy.prose import tools
 from twiceshy.prose.message import OWN_LABEL, own_words
 from twiceshy.prose.words import Phrases, plain_words
@@ -33,28 +36,54 @@ def on_prompt(workspace: Workspace, conversation: Conversation, event: Event) ->
     # A subagent hears its parent, and some clients send our reason for a blocked stop back as a prompt.
     if event.agent or (OWN_LABEL in event.text and not own_words(event.text)):
         return Reply()
+    ended = None
+    if conversation.under("turn:bears:"):
+        from twiceshy.loop.reactions import Turn
+
+        ended = Turn(conversation)
     conversation.next_turn()
     conversation.save(workspace.repo, workspace.checkout.root)
-    return hear(workspace, conversation, event, event.text)
+    conversation.set("turn:began", str(time.time()))
+    tending.note_work(workspace)
+    reply, repeated = hear(workspace, conversation, event, event.text)
+    if ended and (said := own_words(event.text)):
+        from twiceshy.loop.reactions import on_message
+
+        on_message(workspace, ended, event, said, repeated)
+    return reply
 
 
-def hear(workspace: Workspace, conversation: Conversation, event: Event, message: str) -> Reply:
+def hear(workspace: Workspace, conversation: Conversation, event: Event, message: str) -> tuple[Reply, list[str]]:
+    """Also returns the lessons that the message gives again."""
     said = redact(own_words(message))
     if not said:
-        return Reply()
+        return Reply(), []
     workspace.log("prompt", client=event.client, conversation=event.conversation, text=message)
     shared = conversation.shared
     quotes.note_message(shared, said)
     words = plain_words(said)
     recent = [step.command for step in shared.steps(shared.turn - 2, limit=10) if step.command]
-    if "allow" in words[:3] or "twiceshy" in words or _may_state_rule(said, words, recent):
+    orders = "allow" in words[:3] or "twiceshy" in words or signals.RETRACTION.found_in(words)
+    if orders or signals.COMPLAINT.found_in(words) or _may_state_rule(said, words, recent):
         from twiceshy.loop.teaching import obey_or_learn  # loads the parsers, which most prompts do not need
 
         if reply := obey_or_learn(workspace, shared, said, recent):
-            return reply
-    nudge = NUDGE if signals.classify(said) == "durable" and shared.count("nudges") <= MOST_NUDGES else ""
-    recalled = show(conversation, search.recall(workspace, said, MOST_RECALLED), wording.EVENT_BUDGET - len(nudge) - 1)
-    return Reply(context="\n".join(filter(None, (recalled, nudge))))
+            number = shared.get("messages")
+            return reply, [lesson for lesson, taught_in in shared.under("taught:").items() if taught_in == number]
+    durable = signals.durability(said) >= signals.DURABLE_SCORE
+    nudge = NUDGE if durable and shared.count("nudges") <= MOST_NUDGES else ""
+    lessons = search.recall(workspace, said, MOST_RECALLED)
+    recalled = show(workspace, conversation, lessons, wording.EVENT_BUDGET - len(nudge) - 1)
+    restates = durable or signals.is_correction(said)
+    return Reply(context="\n".join(filter(None, (recalled, nudge)))), _restated(
+        said, lessons
+    ) if restates and lessons else []
+
+
+def _restated(said: str, lessons: list[Lesson]) -> list[str]:
+    from twiceshy.prose.stance_reading import stance_of
+
+    return [lesson.id for lesson in lessons if not stance_of(said).opposes(stance_of(lesson.text))]
 
 
 def _may_state_rule(said: str, words: list[str], recent: list[str]) -> bool:

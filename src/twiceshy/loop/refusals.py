@@ -35,9 +35,14 @@ def on_results(workspace: Workspace, conversation: Conversation, event: Event) -
     for refusal in event.refusals:
         if refusal.call in unfinished and _is_the_users(event, refusal, unfinished[refusal.call]):
             from twiceshy.loop.prompts import hear
+            from twiceshy.loop.reactions import Turn
 
             conversation.close_step(refusal.call, "refused")
-            return hear(workspace, conversation, event, refusal.words)
+            turn = Turn(conversation)
+            reply, repeated = hear(workspace, conversation, event, refusal.words)
+            turn.bearing = [each for each in turn.bearing if each not in repeated]
+            turn.credit(workspace, "rejected")
+            return reply
     return Reply()
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from twiceshy.index import conversations
 from twiceshy.index.conversations import Conversation
-from twiceshy.loop.showing import show
+from twiceshy.learning import tending
+from twiceshy.loop.showing import brief
 from twiceshy.model.events import Event, Reply
 from twiceshy.recall import wording
 from twiceshy.recall.briefing import briefing
-from twiceshy.store import journal
 from twiceshy.workspace import Workspace
 
 
@@ -18,8 +18,12 @@ def on_start(workspace: Workspace, conversation: Conversation, event: Event) -> 
     conversation.save(workspace.repo, workspace.checkout.root)
     workspace.refresh(every_file=True)
     conversations.expire(workspace.state)
-    if workspace.settings.history_days:
-        journal.expire_history(workspace.folders, workspace.settings.history_days)
+    tending.note_work(workspace)
+    tending.follow_renames(workspace)
+    if workspace.own_marks.under("edits:"):
+        from twiceshy.loop import fates
+
+        fates.settle(workspace)
     return _briefed(workspace, conversation, wording.BRIEFING_BUDGET if event.kind == "start" else wording.EVENT_BUDGET)
 
 
@@ -34,4 +38,4 @@ def on_compact(workspace: Workspace, conversation: Conversation, event: Event) -
 
 
 def _briefed(workspace: Workspace, conversation: Conversation, budget: int) -> Reply:
-    return Reply(context=show(conversation, briefing(workspace, budget), budget))
+    return Reply(context=brief(workspace, conversation, briefing(workspace, budget), budget))

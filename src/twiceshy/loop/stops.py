@@ -17,11 +17,17 @@ from twiceshy.workspace import Workspace
 def on_stop(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     if event.text:
         workspace.log("answer", client=event.client, conversation=event.conversation, text=event.text)
-    if not workspace.lessons.has_key(FILE_CHECK_KEY, STOP_KEY) or not (found := _violations(workspace, conversation)):
-        return Reply()
-    from twiceshy.loop.verdicts import judge_turn
+    reply = Reply()
+    if workspace.lessons.has_key(FILE_CHECK_KEY, STOP_KEY) and (found := _violations(workspace, conversation)):
+        from twiceshy.loop.verdicts import judge_turn
 
-    return judge_turn(workspace, conversation, event, found)
+        reply = judge_turn(workspace, conversation, event, found)
+    if not reply.refusal and conversation.under("turn:bears:"):
+        from twiceshy.loop.reactions import on_turn_end
+
+        conversation.set("turn:ended")
+        on_turn_end(workspace, conversation)
+    return reply
 
 
 def _violations(workspace: Workspace, conversation: Conversation) -> list[Violation]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from twiceshy.index.conversations import Conversation
-from twiceshy.learning import chat_door
+from twiceshy.learning import chat_door, signals
+from twiceshy.loop.showing import show
 from twiceshy.model.events import Reply
 from twiceshy.prose.message import OWN_LABEL
+from twiceshy.prose.words import plain_words
 from twiceshy.workspace import Workspace
 
 _TRIAL_SECONDS = 0.6
@@ -22,7 +24,7 @@ def obey_or_learn(workspace: Workspace, conversation: Conversation, said: str, r
         return reply
     proposals = chat_door.lessons_in(said, recent)
     if not proposals:
-        return None
+        return _about_a_known_lesson(workspace, conversation, said)
     from twiceshy.learning.admission import admit  # loads YAML, which only a real lesson needs
     from twiceshy.learning.notices import notice_of
     from twiceshy.learning.trial import try_out
@@ -52,3 +54,26 @@ def _obey(workspace: Workspace, conversation: Conversation, verb: str, name: str
         curation.forget(workspace, lesson)
         done = f"lesson {lesson.id} is forgotten."
     return Reply(notice=f"twiceshy: {done}", context=f"{OWN_LABEL} Done, with no command to run: {done}")
+
+
+def _about_a_known_lesson(workspace: Workspace, conversation: Conversation, said: str) -> Reply | None:
+    """A complaint that it was ignored makes it stricter. Words that take it back change nothing, but get a pointer."""
+    words = plain_words(said)
+    if not (signals.COMPLAINT.found_in(words) or signals.RETRACTION.found_in(words)):
+        return None
+    from twiceshy.learning import complaints
+    from twiceshy.learning.notices import notice_of
+
+    if (lesson := complaints.lesson_meant(workspace, said)) is None:
+        return None
+    if not signals.COMPLAINT.found_in(words):
+        pointer = f"twiceshy: lesson {lesson.id} still holds. To end it, type: twiceshy forget {lesson.id}"
+        return Reply(notice=pointer) if lesson.check else None
+    if complaints.objects_to(lesson, said):
+        return None
+    admission = complaints.tighten(workspace, lesson)
+    conversation.set(f"taught:{lesson.id}", conversation.get("messages") or "0")
+    for mark in ("paused", "passed"):
+        conversation.clear(f"{mark}:{lesson.id}:")
+    conversation.clear(f"shown:{lesson.id}")
+    return Reply(notice=notice_of(admission), context=show(workspace, conversation, [admission.lesson]))

@@ -14,6 +14,8 @@ from twiceshy.shell.authorship import may_author, named_files
 from twiceshy.store.journal import for_keeping
 from twiceshy.workspace import Workspace
 
+_ERROR_TAIL = 20_000
+
 
 def before_tool(workspace: Workspace, conversation: Conversation, event: Event) -> Reply:
     if isinstance(event.action, OwnTool):
@@ -25,8 +27,10 @@ def before_tool(workspace: Workspace, conversation: Conversation, event: Event) 
         return Reply()
     scene = Scene(event.action, workspace.checkout, workspace.cwd, lambda: _earlier(conversation), by_agent=True)
     reply = Reply(refusal=guard.objection(scene, workspace.folders))
-    keys, text = scene.keys
-    may_fire = workspace.lessons.has_key(*keys, text=text) or any(map(workspace.is_another_repos, scene.folders))
+    cue_keys, text = scene.cue_keys()
+    may_fire = workspace.lessons.has_key(*scene.keys[0], *cue_keys, text=text) or any(
+        map(workspace.is_another_repos, scene.folders)
+    )
     if may_fire and not reply.refusal:
         from twiceshy.loop.verdicts import judge_call
 
@@ -54,7 +58,19 @@ def after_tool(workspace: Workspace, conversation: Conversation, event: Event) -
         workspace.log("command", **origin, command=event.action.command, exit_code=exit_code)
     for path in scene.paths if not event.failed else ():
         workspace.log("file", **origin, path=scene.relative(path))
-    return Reply()
+    if isinstance(event.action, Shell) and exit_code is not None and conversation.shared.under("turn:bears:"):
+        from twiceshy.loop.reactions import on_test_run
+
+        on_test_run(workspace, conversation, event.action.command, passed=not exit_code)
+    # A command's output counts as an error unless it is known to have succeeded.
+    error = event.text[-_ERROR_TAIL:] if exit_code != 0 else ""
+    cue_keys, text = scene.cue_keys(error)
+    if not workspace.lessons.has_key(*cue_keys, text=text):
+        return Reply()
+    from twiceshy.loop.showing import show
+    from twiceshy.recall.triggers import triggered
+
+    return Reply(context=show(workspace, conversation, triggered(workspace, scene, error)))
 
 
 def _step(workspace: Workspace, conversation: Conversation, event: Event, scene: Scene, status: str) -> Step:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from twiceshy.checks.scene import Scene
 from twiceshy.index.conversations import Conversation
-from twiceshy.loop.showing import show
+from twiceshy.loop.showing import note_last_shown, show
+from twiceshy.model.actions import Read, Shell
 from twiceshy.model.events import Event, Reply
 from twiceshy.model.lesson import Violation
 from twiceshy.recall import enforcement, wording
+from twiceshy.shell.authorship import only_reads
 from twiceshy.workspace import Workspace
 
 MOST_STOP_BLOCKS = 3
@@ -18,10 +20,23 @@ _ONLY_THE_USER = "Only the user can lift this, by typing: twiceshy allow {}"
 
 def judge_call(workspace: Workspace, conversation: Conversation, event: Event, scene: Scene) -> Reply:
     found = enforcement.violations_wherever(workspace, scene)
+    cue_keys, text = scene.cue_keys()
+    cued = []
+    if workspace.lessons.has_key(*cue_keys, text=text):
+        from twiceshy.recall.triggers import triggered
+
+        cued = triggered(workspace, scene)
+    # Prose cannot tell a breach from other work, so it pauses once a conversation, and never for a look at a file.
+    acts = not isinstance(scene.action, Read) and not (
+        isinstance(scene.action, Shell) and only_reads(scene.action.command)
+    )
+    found += [Violation(each.replace(level="pause"), "") for each in cued if each.level != "remind" and acts]
     standing = _standing(workspace, conversation, found)
     if not standing:
         _let_through(workspace, conversation, event, found)
-        return Reply(context=show(conversation, [each.lesson for each in found if each.level == "remind"]))
+        return Reply(
+            context=show(workspace, conversation, [*(each.lesson for each in found if each.level == "remind"), *cued])
+        )
     if standing[0].level == "block":
         opening, closing = (
             "Blocked",
@@ -32,7 +47,7 @@ def judge_call(workspace: Workspace, conversation: Conversation, event: Event, s
             "Paused",
             "Follow the lesson. If it does not fit this case, repeat the same call and it will pass.",
         )
-    opening += ": this call did not run, because it breaks a lesson from the user."
+    opening += f": this call did not run, because it {'breaks' if standing[0].evidence else 'must heed'} a lesson from the user."
     return _refuse(workspace, conversation, event, standing, opening, closing)
 
 
@@ -84,8 +99,9 @@ def _standing(workspace: Workspace, conversation: Conversation, found: list[Viol
 
 
 def _let_through(workspace: Workspace, conversation: Conversation, event: Event, found: list[Violation]) -> None:
-    passed = [each for each in found if each.level != "remind"]
+    passed = [each for each in found if each.level != "remind" and each.evidence]
     for violation in passed:
+        conversation.shared.set(f"turn:overrode:{violation.lesson.id}")
         conversation.shared.set(f"passed:{violation.fingerprint(workspace.checkout.root)}")
     record(
         workspace,
@@ -107,6 +123,10 @@ def _refuse(
     for lesson in {violation.lesson.id for violation in told}:
         conversation.set(f"shown:{lesson}")
         conversation.set(f"denied:{lesson}")
+        conversation.shared.set(f"turn:bears:{lesson}", "1")
+    for violation in (each for each in told if each.level == "pause" and each.evidence):
+        conversation.shared.set(f"turn:paused by:{violation.lesson.id}")
+    note_last_shown(workspace, conversation, list(conversation.shared.under("turn:bears:")))
     for violation in told if standing[0].level == "block" else standing:
         conversation.set(f"paused:{violation.fingerprint(workspace.checkout.root)}")
     if conversation.first_time(f"turn:denied:{told[0].fingerprint(workspace.checkout.root)}"):

@@ -7,9 +7,21 @@ from twiceshy.model.record import Record
 
 
 class Event(Record):
-    """`kind` is one of: start, restart, compact, subagent, prompt, before, asked, after, refused, stop, end."""
+    """`kind` is one of: start, restart, compact, subagent, prompt, before, asked, after, refused, stop."""
 
-    __slots__ = ("action", "agent", "call", "client", "conversation", "cwd", "failed", "kind", "refusals", "text")
+    __slots__ = (
+        "action",
+        "agent",
+        "call",
+        "client",
+        "conversation",
+        "cwd",
+        "failed",
+        "kind",
+        "refusals",
+        "text",
+        "transcript",
+    )
 
     def __init__(
         self,
@@ -24,6 +36,7 @@ class Event(Record):
         text: str = "",
         failed: bool = False,
         refusals: tuple[Refusal, ...] = (),
+        transcript: str = "",
     ) -> None:
         self.kind = kind
         self.client = client
@@ -35,6 +48,7 @@ class Event(Record):
         self.text = text  # the prompt, the tool's output or the final answer
         self.failed = failed
         self.refusals = refusals
+        self.transcript = transcript
 
 
 class Refusal(Record):

@@ -21,6 +21,17 @@ def applies(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
     return not any(fits_context(workspace, own, folder) for own in workspace.lessons.opposing(stance, ("repo", "team")))
 
 
+def may_be_shown(workspace: Workspace, lesson: Lesson) -> bool:
+    """One whose file or symbol is gone is withheld. Its check, if it has one, still runs."""
+    if not applies(workspace, lesson):
+        return False
+    if not lesson.anchors:
+        return True
+    from twiceshy.recall.anchors import gone
+
+    return not gone(workspace, lesson)
+
+
 def fits_context(workspace: Workspace, lesson: Lesson, folder: str = "") -> bool:
     context, root = lesson.context, workspace.checkout.root
     folder = folder or workspace.cwd
@@ -42,4 +53,8 @@ def fits_languages(workspace: Workspace, languages: tuple[str, ...]) -> bool:
 
 
 def in_force(workspace: Workspace) -> list[Lesson]:
-    return [lesson for lesson in workspace.lessons.live_here() if applies(workspace, lesson)]
+    return [
+        lesson
+        for lesson in workspace.lessons.live_here()
+        if (applies if lesson.check else may_be_shown)(workspace, lesson)
+    ]

@@ -6,15 +6,29 @@ from twiceshy.model.lesson import Lesson
 from twiceshy.prose import tools
 from twiceshy.prose.words import plain_words
 from twiceshy.recall import wording
-from twiceshy.recall.applicability import applies, fits_languages
+from twiceshy.recall.applicability import fits_languages, may_be_shown
+from twiceshy.recall.standing import Standings
 from twiceshy.workspace import Workspace
 
-_CONSIDERED = 200
+_CONSIDERED = 300
 
 
 def briefing(workspace: Workspace, budget: int) -> list[Lesson]:
     lessons = workspace.lessons.for_briefing(_CONSIDERED)
-    return wording.fitting([each for each in lessons if _is_of_use(workspace, each)], budget)
+    standings, useful = Standings(workspace, lessons), []
+    # Aims and words lead. Then prose, which has no other way to be heard, unless its outcomes are much worse.
+    for lesson in sorted(lessons, key=lambda each: -standings.factor(each) * _urgency(each)):
+        if lesson.state != "cold" and _is_of_use(workspace, lesson):
+            useful.append(lesson)
+            if len(wording.fitting(useful, budget)) < len(useful):
+                return useful[:-1]
+    return useful
+
+
+def _urgency(lesson: Lesson) -> float:
+    if lesson.kind in ("value", "term"):
+        return 10
+    return (0.7 if lesson.check else 1.2 if lesson.level != "remind" else 1) * (0.7 if lesson.state == "warm" else 1)
 
 
 def _is_of_use(workspace: Workspace, lesson: Lesson) -> bool:
@@ -24,4 +38,4 @@ def _is_of_use(workspace: Workspace, lesson: Lesson) -> bool:
         languages = tuple(tools.LANGUAGE_OF[name] for name in named if name in tools.LANGUAGE_OF)
         if languages and not fits_languages(workspace, languages):
             return False
-    return applies(workspace, lesson)
+    return may_be_shown(workspace, lesson)

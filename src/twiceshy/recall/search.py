@@ -1,29 +1,58 @@
-"""Finds lessons by the words of a prompt or a query."""
+"""Finds lessons by the words of a prompt or a query: relevance first, then a bounded adjustment."""
 
 from __future__ import annotations
 
+from twiceshy.index.lessons import LessonIndex
 from twiceshy.model.lesson import Lesson
-from twiceshy.prose.words import terms
+from twiceshy.model.record import Record
+from twiceshy.recall import relevance
+from twiceshy.recall.relevance import Match
 from twiceshy.workspace import Workspace
 
-MAX_QUERY_TERMS = 40
-_SPARE = 20  # some of the best matches may not apply here
+# Outcomes reorder only the matches that are at least this relevant, as a share of the best.
+_CLOSE = 0.6
+_SPARE = 15  # some of the best matches may not apply here, or may stand badly
+
+
+class Ranked(Record):
+    __slots__ = ("factor", "lesson", "match")
+
+    def __init__(self, lesson: Lesson, match: Match, factor: float) -> None:
+        self.lesson = lesson
+        self.match = match
+        self.factor = factor
 
 
 def search(workspace: Workspace, query: str, limit: int) -> list[Lesson]:
     """The best matches, however weak."""
-    wanted = list(dict.fromkeys(terms(query[:4000])))[:MAX_QUERY_TERMS]
-    found = workspace.current(lambda index: index.matching(wanted, limit + _SPARE))
-    if not found:
-        return []
-    from twiceshy.recall.applicability import applies
-
-    return [lesson for lesson in found if applies(workspace, lesson)][:limit]
+    return [each.lesson for each in ranked(workspace, query, limit, strong_only=False)[:limit]]
 
 
 def recall(workspace: Workspace, query: str, limit: int) -> list[Lesson]:
     """Only the matches that are worth an agent's attention."""
-    wanted = set(terms(query[:4000]))
-    needed = 1 if len(wanted) <= 2 else 2
-    found = search(workspace, query, limit)
-    return [lesson for lesson in found if len(wanted & set(terms(f"{lesson.text} {lesson.trigger or ''}"))) >= needed]
+    return [each.lesson for each in ranked(workspace, query, limit, strong_only=True) if each.lesson.state != "cold"][
+        :limit
+    ]
+
+
+def ranked(workspace: Workspace, query: str, at_least: int, *, strong_only: bool) -> list[Ranked]:
+    matches: dict[int, Match] = {}
+
+    def best(index: LessonIndex) -> list[Lesson]:
+        found = [each for each in relevance.matches(index, query, at_least) if each.is_strong or not strong_only]
+        matches.clear()
+        matches.update({each.number: each for each in found[: at_least + _SPARE]})
+        return index.numbered(matches) if matches else []
+
+    if not (lessons := workspace.current(best)):
+        return []
+    from twiceshy.recall.applicability import may_be_shown  # most prompts match nothing
+    from twiceshy.recall.standing import Standings
+
+    standings = Standings(workspace, lessons)
+    pairs = zip(lessons, matches.values(), strict=False)
+    found = [
+        Ranked(lesson, match, standings.factor(lesson)) for lesson, match in pairs if may_be_shown(workspace, lesson)
+    ]
+    close = _CLOSE * max((each.match.score for each in found), default=0)
+    return sorted(found, key=lambda each: (each.match.score < close, -each.match.score * each.factor))

@@ -47,6 +47,8 @@ def _detail(violations: Sequence[Violation]) -> str:
     instead = f" Instead: `{one_line(check.instead, 80)}`." if check and check.instead else ""
     places = [_place(violation) for violation in violations[:3]]
     more = f", and {len(violations) - 3} more" if len(violations) > 3 else ""
+    if not violations[0].evidence:
+        return ""
     return f"{instead} Found: {one_line(', '.join(places), 240)}{more}."
 
 

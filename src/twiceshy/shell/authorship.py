@@ -22,8 +22,11 @@ def may_author(command: str) -> bool:
         command = command.replace(harmless, "")
     if any(mark in command for mark in (">", "$(", "`", "<(")):
         return True
-    commands = [line.split() for line in command.translate({ord(mark): "\n" for mark in "&|;()"}).split("\n")]
-    return any(_may_author(words) for words in commands if words)
+    return any(map(_may_author, _commands(command)))
+
+
+def only_reads(command: str) -> bool:
+    return not may_author(command) and all(program_name(words[0]) in {*READERS, "sed"} for words in _commands(command))
 
 
 def folders_entered(command: str, cwd: str) -> list[str]:
@@ -39,6 +42,11 @@ def named_files(command: str, cwd: str) -> list[str]:
     names = list(dict.fromkeys(word for word in (*words, *quoted) if not word.startswith("-") and "\0" not in word))
     paths = (os.path.normpath(os.path.join(folder, name)) for folder in folders for name in names[:_MOST_WORDS])
     return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
+
+
+def _commands(command: str) -> list[list[str]]:
+    lines = command.translate({ord(mark): "\n" for mark in "&|;()"}).split("\n")
+    return [words for line in lines if (words := line.split())]
 
 
 def _words(command: str) -> list[str]:

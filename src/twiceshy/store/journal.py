@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from twiceshy.model.record import Data
 from twiceshy.store import files
@@ -15,6 +15,9 @@ from twiceshy.store.redaction import redact
 FORMAT = 1
 MAX_HISTORY_TEXT = 8000
 DAY = 86400
+
+_KEPT_FOR_GOOD = ("forgotten", "repeat", "worked")
+_KEPT_OF_KIND = {"outcome": 10, "shown": 5, "denied": 5, "breach": 5}
 
 
 def timestamp(seconds: float | None = None) -> str:
@@ -50,6 +53,34 @@ def add_outcome(folders: Folders, event: Data) -> None:
     now = time.time()
     line = json.dumps({"format": FORMAT, "id": os.urandom(8).hex(), "at": round(now, 6), **event})
     files.append_line(os.path.join(folders.outcomes, _machine_id(folders), f"{timestamp(now)[:7]}.jsonl"), line)
+
+
+def thin_outcomes(folders: Folders, lessons: Collection[str]) -> bool:
+    """Drops from this machine's older files what no longer bears on any rank. The caller holds the store's lock.
+
+    Kept are tombstones, repeats, days worked, and for the given lessons the latest events of each kind.
+    """
+    folder, oldest = os.path.join(folders.outcomes, _machine_id(folders)), timestamp(max(0, time.time() - 90 * DAY))[:7]
+    names, thinned = _logs_in(folder), False
+    marker = os.path.join(folder, ".thinned")
+    if not names or names[0][:7] >= oldest or (os.path.exists(marker) and files.read_text(marker, 100) == oldest):
+        return False
+    seen: dict[tuple[str, str], int] = {}
+    for name in reversed(names):
+        events, kept = read_from(os.path.join(folder, name), 0)[0], []
+        for event in reversed(events):
+            kind, named = str(event.get("kind")), event.get("lessons")
+            keys = [(str(lesson), kind) for lesson in (named if isinstance(named, list) else [event.get("lesson")])]
+            seen.update({key: seen.get(key, 0) + 1 for key in keys})
+            if kind in _KEPT_FOR_GOOD or any(
+                key[0] in lessons and seen[key] <= _KEPT_OF_KIND.get(kind, 1) for key in keys
+            ):
+                kept.append(event)
+        if name[:7] < oldest and len(kept) < len(events):
+            files.write_text(os.path.join(folder, name), "".join(f"{json.dumps(event)}\n" for event in reversed(kept)))
+            thinned = True
+    files.write_text(marker, oldest)
+    return thinned
 
 
 def outcome_logs(folders: Folders) -> Iterator[str]:

@@ -67,4 +67,6 @@ def revise(workspace: Workspace, lesson: Lesson, changes: dict[str, str]) -> Les
             check=draft and draft.check, level=level, context=revised.context.replace(**lock_files)
         )
     with workspace.locked():
+        if changes.get("state") == "active" and lesson.state in ("warm", "cold"):
+            workspace.record("state", lesson, to="active")
         return shelving.save(workspace, revised, lesson)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from twiceshy.checks.proof import prove
 from twiceshy.learning.drafting import code, commands, paths, sequences, texts
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model.errors import TwiceshyError
 from twiceshy.prose.directive import directive_of
+from twiceshy.prose.mentions import Mentions
 
 # From the most particular shape to the most general. The first draft that passes its proof is taken.
 _DRAFTERS: tuple[Callable[[Mentions], Draft | None], ...] = (

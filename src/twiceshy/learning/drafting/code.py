@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator
 
 from twiceshy.checks.proof import MAX_EXAMPLES, fires_on
-from twiceshy.learning.drafting import places, snippets
+from twiceshy.learning.drafting import snippets
 from twiceshy.learning.drafting.constructs import CONSTRUCTS, CROSS_PACKAGE, LOCAL_IMPORT, ONLY_IMPLIED, Form
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model import globs
 from twiceshy.model.check import Check, Matcher
 from twiceshy.model.languages import EXTENSIONS, covered_by, language_of
 from twiceshy.model.lesson import Context
 from twiceshy.model.record import Data
-from twiceshy.prose import tools
+from twiceshy.prose import places, tools
 from twiceshy.prose.directive import SPAN, Directive, Part
+from twiceshy.prose.mentions import Mentions
 
 _VERB = (
     r"(?:us(?:e|ing)|call(?:ing)?|invok(?:e|ing)|add(?:ing)?|introduc(?:e|ing)|writ(?:e|ing)|import(?:ing)?(?: from)?"

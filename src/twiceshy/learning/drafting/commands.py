@@ -7,11 +7,11 @@ import shlex
 
 from twiceshy.checks.proof import fires_on
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import VERB, Listing, Mentions
 from twiceshy.model.check import Check
 from twiceshy.model.lesson import Context
 from twiceshy.prose import tools
 from twiceshy.prose.directive import SPAN, Directive, Part
+from twiceshy.prose.mentions import VERB, Listing, Mentions
 from twiceshy.shell.invocation import is_assignment
 from twiceshy.shell.wrappers import RUNNERS, is_python
 

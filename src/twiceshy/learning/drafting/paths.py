@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from twiceshy.learning.drafting import places
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model import globs
 from twiceshy.model.check import Check
+from twiceshy.prose import places
 from twiceshy.prose.directive import SPAN, Directive, Part
+from twiceshy.prose.mentions import Mentions
 
 _OPERATIONS = {
     r"(?:hand[- ])?edit|modif|chang|touch|updat|alter|overwrit|writ(?:e|ing) (?:to|in)"

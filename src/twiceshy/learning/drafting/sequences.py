@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
-from twiceshy.learning.drafting import places
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model import globs
 from twiceshy.model.check import Check
 from twiceshy.model.languages import EXTENSIONS, covered_by
-from twiceshy.prose import tools
+from twiceshy.prose import places, tools
 from twiceshy.prose.directive import SPAN, Directive
+from twiceshy.prose.mentions import Mentions
 from twiceshy.prose.words import plain_words
 from twiceshy.shell.parse import invocations
 from twiceshy.shell.wrappers import is_python

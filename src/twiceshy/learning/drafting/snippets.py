@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from twiceshy.learning.drafting.constructs import Form
-from twiceshy.learning.drafting.mentions import KEYWORDS
-from twiceshy.learning.drafting.places import as_glob
 from twiceshy.prose import tools
+from twiceshy.prose.mentions import KEYWORDS
+from twiceshy.prose.places import as_glob
 from twiceshy.prose.vocabulary import is_everyday
 
 _NAME = r"[A-Za-z_$][\w$]*"

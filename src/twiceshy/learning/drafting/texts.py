@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from twiceshy.learning.drafting import places
 from twiceshy.learning.drafting.draft import Draft
-from twiceshy.learning.drafting.mentions import Mentions
 from twiceshy.model.check import Check
+from twiceshy.prose import places
 from twiceshy.prose.directive import SPAN, Directive
+from twiceshy.prose.mentions import Mentions
 
 _EMOJI = r"[\x{1F300}-\x{1FAFF}\x{2600}-\x{26FF}\x{2705}\x{2728}\x{274C}\x{2757}\x{2B50}]"
 _AGENTS = r"(?:claude|anthropic|copilot|codex|openai|chatgpt|cursor|gemini|\bai\b|\bbot\b)"

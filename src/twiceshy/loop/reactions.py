@@ -1,0 +1,74 @@
+"""Implicit outcomes: what the user's next message, a test run or a pause says of the turn's lessons."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from twiceshy.agents import adapter_for
+from twiceshy.index.conversations import Conversation
+from twiceshy.learning import outcomes, signals
+from twiceshy.model.events import Event
+from twiceshy.workspace import Workspace
+
+
+class Turn:
+    """What a turn left behind, read before the next one clears it."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        shared = conversation.shared
+        self.id = shared.turn_id()
+        self.bearing = list(shared.under("turn:bears:"))
+        self.paused = list(shared.under("turn:paused by:"))
+        self.overridden = list(shared.under("turn:overrode:"))
+        self.began = float(shared.get("turn:began") or 0)
+        self.ended = shared.has("turn:ended")
+
+    def credit(self, workspace: Workspace, signal: str) -> None:
+        """A lesson that the agent went against has no part in how the work turned out."""
+        outcomes.credit(workspace, [each for each in self.bearing if each not in self.overridden], signal, self.id)
+
+
+def on_message(workspace: Workspace, turn: Turn, event: Event, said: str, repeated: Collection[str]) -> None:
+    """`repeated` are the lessons that the message states again, or complains about. Silence is no success."""
+    outcomes.credit(workspace, [each for each in turn.bearing if each in repeated], "repeated", turn.id)
+    label, corrects = signals.classify(said), signals.is_correction(said)
+    if label in ("approval", "failure") or corrects:
+        turn.credit(workspace, {"approval": "approved", "failure": "failed"}.get(label, "corrected"))
+    elif not turn.ended and adapter_for(event.client).was_interrupted(event.transcript, turn.began):
+        turn.credit(workspace, "interrupted")
+    if not corrects and label != "failure":  # nobody objects
+        outcomes.credit(workspace, [each for each in turn.overridden if each not in repeated], "overridden", turn.id)
+
+
+def on_test_run(workspace: Workspace, conversation: Conversation, command: str, passed: bool) -> None:
+    """It compares with the last run of the same command: a narrower run that passes has mended nothing."""
+    from twiceshy.shell import jobs
+    from twiceshy.shell.arguments import arguments_of
+    from twiceshy.shell.parse import invocations
+
+    runs = [each for each in invocations(command) if jobs.does("<tests>", each)]
+    if not runs or "|" in command.replace("||", ""):  # a pipe hides the exit code
+        return
+    earlier = [
+        step for step in conversation.steps(limit=200)[:-1] if step.status == "done" and step.exit_code is not None
+    ]
+    operands = arguments_of(runs[-1].words).operands
+    for step in reversed(earlier):
+        if "|" not in step.command and any(
+            each.program == runs[-1].program and arguments_of(each.words).operands == operands
+            for each in invocations(step.command)
+        ):
+            if passed == bool(step.exit_code):
+                Turn(conversation).credit(workspace, "tests-mended" if passed else "tests-broken")
+            return
+
+
+def on_turn_end(workspace: Workspace, conversation: Conversation) -> None:
+    turn = Turn(conversation)
+    outcomes.credit(workspace, [each for each in turn.paused if each not in turn.overridden], "followed", turn.id)
+    if workspace.checkout.git_dir:
+        from twiceshy.loop import fates
+
+        fates.watch_edits(
+            workspace, conversation, turn.id, [each for each in turn.bearing if each not in turn.overridden]
+        )

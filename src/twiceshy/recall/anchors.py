@@ -1,0 +1,94 @@
+"""The files and symbols that a lesson depends on, written `path` or `path::symbol`, and what has become of them."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from twiceshy.index.database import keep_memo, memo
+from twiceshy.model.errors import Uncheckable
+from twiceshy.model.lesson import Lesson
+from twiceshy.store import files
+from twiceshy.workspace import Workspace
+
+_RENAMES_SEARCHED = "2000"  # commits
+
+
+def gone(workspace: Workspace, lesson: Lesson) -> list[str]:
+    return [anchor for anchor, now in whereabouts(workspace, lesson).items() if now is None]
+
+
+def whereabouts(workspace: Workspace, lesson: Lesson) -> dict[str, str | None]:
+    """For each anchor that is not in its place: where it has moved, or None. They are the home repo's."""
+    if lesson.repo != workspace.repo and lesson.source.repo != workspace.repo:
+        return {}
+    return {
+        anchor: _moved_to(workspace, anchor) for anchor in lesson.anchors if not exists(workspace.checkout.root, anchor)
+    }
+
+
+def exists(root: str, anchor: str) -> bool:
+    path, _, symbol = anchor.partition("::")
+    full = os.path.normpath(os.path.join(root, path))
+    if not files.is_inside(os.path.realpath(full), root) or not os.path.exists(full):
+        return False
+    try:
+        return not symbol or re.search(rf"\b{re.escape(symbol)}\b", files.read_source(full) or "") is not None
+    except Uncheckable:
+        return True
+
+
+def definition_of(root: str, symbol: str) -> str | None:
+    """The one file that defines a symbol."""
+    from twiceshy.store import git
+
+    keywords = "def|class|function|fn|func|fun|const|let|var|type|struct|interface|enum|trait|module"
+    pattern = rf"(^|[^[:alnum:]_])({keywords}) +(\([^)]*\) *)?{symbol}([^[:alnum:]_]|$)"
+    found = (
+        git.entries(root, "grep", "--untracked", "-IlzE", "-e", pattern, fine=(0, 1)) if symbol.isidentifier() else []
+    )
+    found = [path for path in found if not path.endswith(".md")]
+    return f"{found[0]}::{symbol}" if len(found) == 1 else None
+
+
+def _moved_to(workspace: Workspace, anchor: str) -> str | None:
+    checkout = workspace.checkout
+    if not checkout.git_dir:
+        return None
+    name, stamp = f"moved:{checkout.root}:{anchor}", files.stamp_of(os.path.join(checkout.git_dir, "index"))
+    if (known := memo(workspace.index, name, stamp)) is None:
+        path, _, symbol = anchor.partition("::")
+        renamed = _renamed(checkout.root, path) + (f"::{symbol}" if symbol else "")
+        known = renamed if exists(checkout.root, renamed) else (symbol and definition_of(checkout.root, symbol)) or ""
+        workspace.if_free(lambda: keep_memo(workspace.index, name, stamp, known or ""))
+    return known if known and exists(checkout.root, known) else None
+
+
+def _renamed(root: str, path: str) -> str:
+    """Follows the renames that git knows of, committed or staged."""
+    from twiceshy.store import git, worktree
+
+    if not worktree.commit_of(root, "HEAD"):
+        return path
+    options = ("-M", "--diff-filter=R", "--name-status", "-z")
+    last = (
+        git.run(root, "log", "-1", "--format=%H", "--", path).decode().strip()
+        if not path.startswith(("/", ".."))
+        else ""
+    )
+    span = [f"{last}~..HEAD"] if last and worktree.commit_of(root, f"{last}~") else []
+    listing = (
+        git.entries(root, "log", "--reverse", "--format=", f"-{_RENAMES_SEARCHED}", *options, *span) if span else []
+    )
+    listing += git.entries(root, "diff", "--cached", *options)
+    for old, new in zip(listing[1::3], listing[2::3], strict=False):
+        folder = path.rstrip("/")
+        if old == path:
+            path = new
+        elif (
+            old.startswith(f"{folder}/")
+            and new.endswith(old[len(folder) :])
+            and not os.path.exists(os.path.join(root, path))
+        ):
+            path = new.removesuffix(old[len(folder) :]) + "/" * path.endswith("/")
+    return path

@@ -1,0 +1,93 @@
+"""How well lessons match a query, and whether a match is strong enough to interrupt an agent with."""
+
+from __future__ import annotations
+
+import math
+
+from twiceshy.index import search
+from twiceshy.index.lessons import LessonIndex
+from twiceshy.model.record import Record
+from twiceshy.prose.topics import topic_of
+from twiceshy.prose.words import stem, terms
+
+MAX_QUERY_TERMS = 40
+_CANDIDATES = 60
+_MOST_POSTINGS = 2000  # the commonest terms of a query still score, but do not fetch
+
+# They stand in almost any request, so they say little of its subject, however few lessons there are.
+_VAGUE = frozenset(
+    map(
+        stem,
+        "add make new fix change update set run write code file work go put give take keep show see look say tell try "
+        "thing way time first last next two right good people someone something help start stop back before after "
+        "create call check find open still user doe mean many same thank ahead continue explain".split(),
+    )
+)
+_VAGUE_WEIGHT = 0.35
+_TOPIC_WEIGHT = 0.7
+_SATURATION, _LENGTH_EFFECT, _USUAL_LENGTH = 0.9, 0.5, 20
+
+
+class Match(Record):
+    __slots__ = ("is_strong", "number", "score", "words")
+
+    def __init__(self, number: int, score: float, words: list[str], is_strong: bool) -> None:
+        self.number = number
+        self.score = score
+        self.words = words  # the query's terms that it has, or has a word of the same topic for
+        self.is_strong = is_strong
+
+
+def matches(index: LessonIndex, query: str, at_least: int) -> list[Match]:
+    """Best first, by BM25, in which a word of the same topic counts for a part of the word itself."""
+    wanted = list(dict.fromkeys(terms(query[:4000])))[:MAX_QUERY_TERMS]
+    counts = search.frequencies(index, {*wanted, *filter(None, map(topic_of, wanted))})
+    fetching, postings = [], 0
+    for term in sorted(counts, key=lambda each: (counts[each], each)):
+        if fetching and (postings := postings + counts[term]) > _MOST_POSTINGS:
+            break
+        fetching.append(term)
+    candidates = search.matching(index, fetching, at_least + _CANDIDATES)
+    total = search.size(index) if candidates else 0
+    found = [_match(number, lesson_terms, wanted, counts, total) for number, lesson_terms in candidates.items()]
+    return sorted(found, key=lambda match: (-match.score, -match.number))
+
+
+def _match(number: int, lesson: list[str], wanted: list[str], counts: dict[str, int], total: int) -> Match:
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(lesson) / _USUAL_LENGTH)
+    score = evidence = surprise = 0.0
+    words, used = [], {topic_of(term) for term in wanted if term in lesson}
+    for term in wanted:
+        found = term if term in lesson else topic_of(term)
+        if found not in lesson or (found != term and found in used):
+            continue
+        used.add(found)
+        weight = _weight(term) * (1 if found == term else _TOPIC_WEIGHT)
+        times, count = lesson.count(found), counts.get(found, 1)
+        score += (
+            weight * math.log(1 + (total - count + 0.5) / (count + 0.5)) * times * (_SATURATION + 1) / (times + damping)
+        )
+        evidence += weight
+        surprise += weight * math.log(max(total, _SMALL_STORE) / count)
+        words.append(term)
+    return Match(
+        number, score, words, _is_strong(evidence, surprise, sum(map(_weight, wanted)), len(set(lesson)), total)
+    )
+
+
+_SMALL_STORE = 100  # fewer lessons than this say nothing of how rare a word is
+
+
+def _is_strong(evidence: float, surprise: float, asked: float, lesson_length: int, total: int) -> bool:
+    """It covers most of the query, or more of it than chance would give some lesson in a store of this size."""
+    if evidence >= 0.5 * asked and evidence > _VAGUE_WEIGHT:
+        return True
+    by_chance = math.log(max(total, _SMALL_STORE)) + _CHANCE * math.log(max(asked, 1))
+    return evidence >= _ENOUGH and surprise >= by_chance and evidence >= 0.2 * min(asked, lesson_length)
+
+
+_CHANCE, _ENOUGH = 1.0, 1.7
+
+
+def _weight(term: str) -> float:
+    return _VAGUE_WEIGHT if term in _VAGUE or (len(term) == 1 and not term.isdigit()) else 1.0

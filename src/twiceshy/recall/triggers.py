@@ -1,0 +1,58 @@
+"""The lessons whose cue an action meets."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from twiceshy.checks.scene import Scene
+from twiceshy.model import globs
+from twiceshy.model.actions import Read, Shell
+from twiceshy.model.cue import Cue
+from twiceshy.model.errors import Uncheckable
+from twiceshy.model.languages import language_of
+from twiceshy.model.lesson import Lesson
+from twiceshy.recall.applicability import may_be_shown
+from twiceshy.recall.standing import Standings
+from twiceshy.shell.authorship import named_files
+from twiceshy.workspace import Workspace
+
+# An error says most about what is going on, and a path least.
+_SPECIFICITY = ("error", "name", "command", "path")
+
+
+def triggered(workspace: Workspace, scene: Scene, error: str = "") -> list[Lesson]:
+    """The most specific first, and then those that stand best. `error` is the output of a call that failed."""
+    keys, text = scene.cue_keys(error)
+    ranks = {}
+    for lesson in workspace.current(lambda index: index.keyed(keys, text)):
+        met = [_SPECIFICITY.index(cue.kind) for cue in workspace.lessons.cues_of(lesson) if _is_met(cue, scene, error)]
+        if met and may_be_shown(workspace, lesson):
+            ranks[lesson] = min(met)
+    return sorted(Standings(workspace, ranks).best_first(ranks), key=ranks.__getitem__) if ranks else []
+
+
+def _is_met(cue: Cue, scene: Scene, error: str) -> bool:
+    if cue.kind == "error":
+        return cue.value in error.lower()
+    if cue.kind == "path":
+        return any(globs.matches([cue.value], path) for path in _paths(scene))
+    if cue.kind == "name":
+        name = rf"(?<![\w-]){re.escape(cue.value)}(?![\w-])"
+        code = [each for each in scene.changes if language_of(each.path) != "markdown"]
+        return any(len(re.findall(name, each.after or "")) > len(re.findall(name, each.before or "")) for each in code)
+    from twiceshy.shell.pattern import command_pattern
+
+    try:
+        return any(map(command_pattern(cue.value).matches, scene.invocations))
+    except Uncheckable:
+        return False
+
+
+def _paths(scene: Scene) -> list[str]:
+    """Agents also read and edit through the shell."""
+    if isinstance(scene.action, Shell):
+        paths = named_files(scene.action.command, scene.cwd)
+    else:
+        paths = [scene.action.path] if isinstance(scene.action, Read) else scene.paths
+    return [path for path in map(scene.relative, paths) if not os.path.isabs(path)]

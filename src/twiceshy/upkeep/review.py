@@ -1,0 +1,80 @@
+"""What waits for the user's decision: candidates, conflicts and stale lessons."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from twiceshy.learning import anchoring, shelving
+from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.lesson import SCOPES, Lesson
+from twiceshy.prose.stance import Stance
+from twiceshy.recall import anchors
+from twiceshy.upkeep import curation
+from twiceshy.workspace import Workspace
+
+DECISIONS = ("keep", "archive", "forget")
+
+
+class Item(NamedTuple):
+    reason: str  # candidate, conflict or stale
+    lesson: Lesson
+    detail: str
+    opposites: list[Lesson]
+
+
+def pending(workspace: Workspace) -> list[Item]:
+    items = [item for lesson in workspace.lessons.unarchived_here() if (item := _item(workspace, lesson))]
+    return sorted(items, key=lambda item: ("conflict", "stale", "candidate").index(item.reason))
+
+
+def decide(workspace: Workspace, lesson: Lesson, decision: str) -> None:
+    """To keep a lesson is to put it in force: its opposites are archived, and its lost anchors dropped."""
+    if decision not in DECISIONS:
+        raise TwiceshyError(f"the decision is {decision!r}, and must be one of: {', '.join(DECISIONS)}")
+    if decision == "forget":
+        curation.forget(workspace, lesson)
+        return
+    with workspace.locked():
+        if decision == "archive":
+            shelving.save(workspace, lesson.replace(state="archived"), lesson)
+            return
+        ended = [
+            each for each in _opposites(workspace, lesson) if each.scope != "personal" or lesson.scope == "personal"
+        ]
+        places = anchors.whereabouts(workspace, lesson)
+        kept = anchoring.with_moves(lesson, {old: new for old, new in places.items() if new})
+        kept.anchors = tuple(anchor for anchor in kept.anchors if places.get(anchor, anchor))
+        shelving.save(
+            workspace, kept.replace(state="active", supersedes=(*kept.supersedes, *(each.id for each in ended))), lesson
+        )
+        for opposite in ended:
+            shelving.save(workspace, opposite.replace(state="archived"), opposite)
+
+
+def _item(workspace: Workspace, lesson: Lesson) -> Item | None:
+    if lesson.scope == "personal" and lesson.source.repo in set(workspace.settings.private) - {workspace.repo}:
+        return None
+    opposites = _opposites(workspace, lesson)
+    # That a repo's own lesson outranks a personal one is no conflict.
+    unsettled = [
+        each
+        for each in opposites
+        if lesson.state == "candidate" or (each.scope == "personal") == (lesson.scope == "personal")
+    ]
+    if unsettled:
+        return Item("conflict", lesson, "It says the opposite of a lesson in force.", unsettled)
+    if places := anchors.whereabouts(workspace, lesson):
+        fates = (f"{old} is now {new}" if new else f"{old} is gone" for old, new in places.items())
+        return Item("stale", lesson, f"{', '.join(fates)}.", [])
+    if lesson.state == "candidate":
+        return Item("candidate", lesson, f"Quoted as: {lesson.source.quote}" if lesson.source.quote else "", [])
+    return None
+
+
+def _opposites(workspace: Workspace, lesson: Lesson) -> list[Lesson]:
+    found = workspace.lessons.opposing(Stance.from_key(workspace.lessons.stance_key(lesson)), SCOPES)
+    return [
+        each
+        for each in found
+        if each.id != lesson.id and (each.trigger == lesson.trigger or not (each.trigger and lesson.trigger))
+    ]
