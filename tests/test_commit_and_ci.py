@@ -49,6 +49,8 @@ def test_ci_judges_the_branchs_own_commits(world, repo, memory, lesson):
     world.git(repo, "switch", "-c", "topic")
     world.git(repo, "mv", "old.py", "moved.py")
     world.commit(repo, {".env": "A=1"}, "Done 🎉")
+    (repo / ".env").unlink()
+    world.commit(repo, {})
     world.git(repo, "switch", "main")
     world.commit(repo, BAD)
     world.git(repo, "switch", "topic")
@@ -156,7 +158,7 @@ def test_the_hooks_run_under_real_pre_commit(world, repo, memory, lesson):
 @pytest.fixture
 def budget(world, repo):
     write(repo, {"src/size": "10"})
-    command = "touch ../measured; echo size: $(cat src/size) kB"
+    command = "touch ../measured; echo size: $(cat src/size) units"
     [budget] = world.json("budget", "add", "the size", command, "--path", "src/**", "--scope", "team", cwd=repo)
     world.commit(repo, {})
     (world.root / "measured").unlink()
@@ -165,7 +167,7 @@ def budget(world, repo):
 
 def test_a_budget_fails_at_its_ceiling_and_can_be_tightened(world, repo, budget):
     assert (budget["best"], budget["ceiling"]) == (10, 13)
-    for size, status in (("12.99", 0), ("13", 1), ("1,200", 1), ("none", 2), ("1,5", 2)):
+    for size, status in (("12.99", 0), ("13", 1), ("1,200", 1), ("none", 2), ("1,5", 2), ("0.01K", 0), ("1 kB", 1)):
         write(repo, {"src/size": size})
         world.cli("check", cwd=repo, status=status)
     write(repo, {"src/size": "12"})
@@ -190,7 +192,7 @@ def test_a_repos_command_runs_only_once_its_exact_text_is_approved(world, repo, 
     assert "not approved" in world.cli("check", cwd=repo, env=elsewhere, status=2).stderr
     assert world.json("approve", cwd=repo, env=elsewhere)["waiting"] == [budget["command"]]
     path = Path(memory.get(budget["id"]).path)
-    path.write_text(path.read_text().replace("kB", "kB; true"))
+    path.write_text(path.read_text().replace("units", "units; true"))
     claude.writes("src/size", "12")
     assert "not approved" in claude.stop().notice
     assert claude.tries(f"twiceshy approve {budget['id']}").refusal
@@ -198,3 +200,17 @@ def test_a_repos_command_runs_only_once_its_exact_text_is_approved(world, repo, 
     world.cli("approve", "--command", f"{budget['command']}; true", cwd=repo, env=elsewhere)
     world.cli("check", cwd=repo, env=elsewhere)
     assert (world.root / "measured").exists()
+
+
+def test_a_shallow_clone_is_told_to_fetch(world, repo, lesson):
+    world.git(repo, "branch", "topic")
+    world.commit(repo, BAD)
+    world.git(world.root, "clone", "--depth=1", "--no-single-branch", "--branch=topic", f"file://{repo}", "ci")
+    assert "shallow" in world.cli("check", "--since", "origin/main", cwd=world.root / "ci", status=2).stderr
+
+
+def test_a_file_name_that_is_not_text_hides_nothing(world, repo, claude, lesson):
+    write(repo, {"bad\udce9.py": "eval(x)\n"})
+    world.cli("check", cwd=repo, status=1)
+    claude.ran("echo 'eval(y)' > new.py", really=True)
+    assert "new.py" in claude.stop().refusal

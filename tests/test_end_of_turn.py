@@ -40,6 +40,12 @@ def test_a_subagents_writes_and_a_later_edit_hide_nothing(claude):
     assert claude.stop().refusal
 
 
+def test_a_message_typed_meanwhile_hides_nothing(claude):
+    claude.ran(ADD, really=True)
+    claude.hears("and hurry")
+    assert claude.stop().refusal
+
+
 def test_mending_it_ends_the_turn(claude):
     claude.ran(ADD, really=True)
     assert claude.stop().refusal
@@ -53,7 +59,9 @@ def test_old_code_that_is_moved_or_edited_is_not_new(claude):
 
 
 @pytest.mark.parametrize("moment", ["before the turn", "between calls"])
-@pytest.mark.parametrize("command", ["sed -i s/x/z/ app.py", "python3 -c pass"])
+@pytest.mark.parametrize(
+    "command", ["sed -i s/x/z/ app.py", "python3 -c pass", "sed -i s/q/z/ *.py", "mv mine.py moved.py"]
+)
 def test_the_users_own_changes_are_never_blamed(repo, claude, moment, command):
     users = {"app.py": "x = 1\nbreakpoint()\n", "mine.py": "breakpoint()\n"}
     write(repo, users if moment == "before the turn" else {})
@@ -64,7 +72,7 @@ def test_the_users_own_changes_are_never_blamed(repo, claude, moment, command):
     assert claude.stop().silent
 
 
-@pytest.mark.parametrize("command", ["pytest -q", "sed -i s/y/z/ other.py"])
+@pytest.mark.parametrize("command", ["python -m pytest", "grep -E 'a|=>' app.py", "sed -i s/y/z/ other.py"])
 def test_what_the_user_saves_while_a_command_runs_is_not_blamed(repo, claude, command):
     claude.ran("touch first", really=True)
     call = tool_call("Bash", command=command)
@@ -94,7 +102,7 @@ def test_what_git_brings_in_is_not_blamed(world, repo, claude):
     world.commit(repo, {"app.py": "breakpoint()\n"})
     world.git(repo, "switch", "clean")
     claude.ran("touch first", really=True)
-    claude.ran("git merge main", really=True)
+    claude.ran("git merge main && python3 -c pass", really=True)
     assert claude.stop().silent
 
 

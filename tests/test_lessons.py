@@ -30,6 +30,10 @@ def test_duplicates_merge_and_count(memory, first, second):
         ("Use pnpm, not npm.", "Use uv, not pip."),
         ("Never run terraform apply in staging.", "Never run terraform apply in production."),
         ("Never run git branch -D.", "Never run git branch -d."),
+        (
+            "Keep imports at the top of each module, never inside functions, and place shared models in one file.",
+            "Place provider code inside functions of its own file and document each one, not in shared models.",
+        ),
         ("Use plan A.", "Use plan B."),
     ],
 )

@@ -131,3 +131,13 @@ def test_every_kind_of_check_but_budgets_is_accepted(world, repo, claude, memory
     assert "fired 1 time in the repo's files" in answers[0]
     assert "only the user" in answers[-1]
     assert [lesson.check.kind for lesson in memory.lessons()] == ["code", "text", "path", "sequence"]
+
+
+def test_an_outcome_is_about_what_this_conversation_was_last_shown_and_counts_once_a_turn(world, claude, memory):
+    dates, _ = memory.remember("Write dates in UTC."), memory.remember("Handle invoices by batching.")
+    claude.hears("write the dates")
+    claude.fresh().hears("handle the invoices")
+    report = ("report_outcome", {"outcome": "failure"})
+    answers = [answer for answer, _ in call(world, claude, report, report, ("patterns", {}))]
+    assert answers[0] == f"Recorded failure for: {dates.id}."
+    assert f"(lesson {dates.id}): went well 0 of 1 times" in answers[2]

@@ -33,7 +33,7 @@ def test_ruff(world, repo, memory, rule, bad, good):
 
 def test_a_rule_that_does_not_hold_is_taken_back(world, repo, memory):
     config = '[lint.per-file-ignores]\n"*" = ["T201"]\n'
-    write(repo, {"ruff.toml": config})
+    write(repo, {"ruff.toml": config, "a.py": ""})
     lesson = memory.remember("Never call `print()`.")
     assert "does not hold" in world.cli("promote", lesson.id, "--write", cwd=repo, status=2).stderr
     assert (repo / "ruff.toml").read_text() == config
@@ -41,6 +41,7 @@ def test_a_rule_that_does_not_hold_is_taken_back(world, repo, memory):
 
 
 def test_a_personal_lesson_is_retired_only_here(world, repo, memory):
+    write(repo, {"a.py": ""})
     lesson = memory.remember("Never call `print()`.", scope="personal")
     world.cli("promote", lesson.id, "--to", "ruff", "--write", cwd=repo)
     assert not memory.check([Write("a.py", "print(1)")])
@@ -125,3 +126,20 @@ def test_a_lesson_that_keeps_being_broken_asks_for_a_design_change(world, repo, 
     brief = world.json("promote", lesson.id, cwd=repo)
     assert brief["rung"] == "design"
     assert all(part in brief["product"] for part in ("Gone through: 6", "a5.py", "made impossible"))
+
+
+@pytest.mark.parametrize("files", [{"web/a.js": ""}, {"be/a.py": "", "be/ruff.toml": ""}])
+def test_a_lesson_stays_where_the_linter_leaves_files_unguarded(world, repo, memory, files):
+    write(repo, {"ruff.toml": 'extend-select = ["I"]\n', "a.py": "", **files})
+    promotion = world.json("promote", memory.remember("Never call `eval()`.").id, "--write", cwd=repo)
+    assert (promotion["written"], promotion["retired"]) == (True, False)
+    assert (repo / "ruff.toml").read_text() == 'extend-select = ["I", "S307"]\n'
+
+
+@pytest.mark.parametrize(
+    ("rule", "config"),
+    [("Never call `session.commit()`.", ""), ("Never import `requests`.", 'lint = { select = ["E"] }\n')],
+)
+def test_what_ruff_cannot_say_is_refused(world, repo, memory, rule, config):
+    write(repo, {"ruff.toml": config, "a.py": ""})
+    assert "cannot express" in world.cli("promote", memory.remember(rule).id, "--to", "ruff", cwd=repo, status=2).stderr

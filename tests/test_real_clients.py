@@ -190,3 +190,18 @@ def test_a_budget_keeps_the_agent_from_finishing_a_bounded_number_of_times(world
     result = world.converse(client, repo, "grow it", [Shell("echo 130 > size.txt"), Say("Done.")])
     assert len(result.turns) == 2 + 3
     assert "130 reaches the ceiling 130" in result.turns[2].text
+
+
+def test_a_conversation_with_no_report_changes_the_next_ones_ranking(world, client, repo):
+    texts = {"Handle invoices by batching them.": "batching", "Handle invoices by streaming them.": "streaming"}
+    for text in texts:
+        world.cli("remember", text, "--scope", "repo", cwd=repo)
+
+    def briefed_first():
+        result = world.converse(client, repo, "hello", [Say("Hello.")])
+        return min(texts, key=result.turns[0].text.index)
+
+    leader = briefed_first()
+    work = world.converse(client, repo, f"try {texts[leader]}", [Shell("true"), Say("Done.")])
+    world.converse(client, repo, "that didn't work", [Say("Sorry.")], resume=work.session_id)
+    assert briefed_first() != leader

@@ -106,7 +106,7 @@ class Scene:
             return {key}, ""
         if not self.changes:
             return set(), ""
-        paths = " ".join(change.path for change in self.changes).lower()
+        paths = " ".join(change.path for change in self.changes).lower().encode(errors="replace").decode()
         content = "\n".join(change.after or "" for change in self.changes).lower()
         keys = {PATH_KEY, *([FILE_CHECK_KEY] if any(change.unread for change in self.changes) else ())}
         keys |= {*(PATH_KEY + word for word in re.findall(r"\w+", paths))}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -14,12 +15,14 @@ from twiceshy.model.tally import Tally
 from twiceshy.store import journal
 from twiceshy.store.folders import Folders
 
-# Each new outcome of a lesson leaves this much of the earlier ones' weight, so that a change of truth is followed.
-KEPT_PER_OUTCOME = 0.85
+# How often work succeeds when every lesson that bore on it is sound, and when one is not.
+_IF_SOUND, _IF_NOT = 0.95, 0.45
+# Belief stops short of certainty, so that a change of truth is followed and a demoted lesson can come back.
+_MOST_EVIDENCE = 3.0
 COUNTED_OUTCOMES = 40
 _TRANSFERRED_OUTCOMES = 400
 
-_COLUMNS = ("id", "lesson", "at", "kind", "repo", "value", "weight", "turn", "detail")
+_COLUMNS = ("id", "lesson", "at", "kind", "repo", "value", "weight", "company", "turn", "detail")
 # Of several outcomes of one turn, the weightiest counts, and of equals the last.
 _OUTCOMES = """
 SELECT {} FROM events AS own WHERE kind = 'outcome' AND {} AND (turn = '' OR NOT EXISTS (
@@ -45,7 +48,7 @@ def catch_up(database: sqlite3.Connection, folders: Folders) -> None:
             rows += [row for event in events for row in _rows(event)]
             keep_memo(database, path, "", str(offset))
         database.executemany(
-            f"INSERT OR IGNORE INTO events ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * 9)})", rows
+            f"INSERT OR IGNORE INTO events ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})", rows
         )
         days = tallies.worked_days(database)
         for lesson in {row[1] for row in rows} - {""}:
@@ -63,7 +66,7 @@ def outcomes_by_signal(database: sqlite3.Connection) -> dict[str, int]:
 def _rows(event: Data) -> Iterator[tuple[object, ...]]:
     """One for each lesson that the event names. A malformed event has none."""
     lessons, features = event.get("lessons") or [event.get("lesson", "")], event.get("features", [])
-    numbers = [event.get("at"), event.get("value", 0), event.get("weight", 0)]
+    numbers = [event.get("at"), event.get("value", 0), event.get("weight", 0), event.get("company", 1)]
     if not (
         isinstance(lessons, list) and isinstance(features, list) and all(isinstance(n, int | float) for n in numbers)
     ):
@@ -71,17 +74,17 @@ def _rows(event: Data) -> Iterator[tuple[object, ...]]:
     detail = " ".join(map(str, [event.get("to") or event.get("signal") or "", *features]))
     for lesson in lessons:
         texts = [str(event.get(key, "")) for key in ("id", "kind", "repo", "turn")]
-        yield texts[0], str(lesson), numbers[0], texts[1], texts[2], numbers[1], numbers[2], texts[3], detail
+        yield texts[0], str(lesson), numbers[0], texts[1], texts[2], *numbers[1:], texts[3], detail
 
 
 def _fold(database: sqlite3.Connection, lesson: str, days: list[float]) -> None:
     tally = Tally()
     outcomes = database.execute(
-        _OUTCOMES.format("at, value, weight", "lesson = ?", COUNTED_OUTCOMES), (lesson,)
+        _OUTCOMES.format("at, value, weight, company", "lesson = ?", COUNTED_OUTCOMES), (lesson,)
     ).fetchall()
-    for at, value, weight in reversed(outcomes):
-        kept = KEPT_PER_OUTCOME**weight * tallies.faded(days, tally.judged_at, at)
-        tally.good, tally.bad = tally.good * kept + weight * value, tally.bad * kept + weight * (1 - value)
+    for at, value, weight, company in reversed(outcomes):
+        evidence = tally.evidence * tallies.faded(days, tally.judged_at, at) + weight * _evidence_of(value, company)
+        tally.evidence = max(-_MOST_EVIDENCE, min(_MOST_EVIDENCE, evidence))
         tally.judged_at = at
         tally.successes += value > 0.5
         tally.failures += value < 0.5
@@ -101,6 +104,15 @@ def _fold(database: sqlite3.Connection, lesson: str, days: list[float]) -> None:
         "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?)",
         (lesson, repeats, state, json.dumps([*tally.fields().values()])),
     )
+
+
+def _evidence_of(value: float, company: float) -> float:
+    """By Bayes' rule. `company` is the chance that all other lessons which shared the outcome are sound.
+
+    So a failure among trusted lessons is blamed on the doubtful one, and one among doubtful lessons says little.
+    """
+    success = _IF_NOT + (_IF_SOUND - _IF_NOT) * max(0.05, min(1, company))
+    return abs(2 * value - 1) * math.log(success / _IF_NOT if value > 0.5 else (1 - success) / (1 - _IF_NOT))
 
 
 def _by_feature(database: sqlite3.Connection) -> dict[str, list[float]]:

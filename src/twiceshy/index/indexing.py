@@ -16,11 +16,12 @@ from twiceshy.index.freshness import Shelf
 from twiceshy.index.lessons import ANCHORED_KEY
 from twiceshy.model.check import Check
 from twiceshy.model.cue import Cue
+from twiceshy.model.digest import digest
 from twiceshy.model.errors import FileProblem, InvalidField, TwiceshyError
 from twiceshy.model.lesson import LIVE_STATES, Lesson
 from twiceshy.prose.cues import cues_of
 from twiceshy.prose.stance_reading import stance_of
-from twiceshy.prose.topics import with_topics
+from twiceshy.prose.topics import with_relatives
 from twiceshy.prose.words import terms
 from twiceshy.store.files import is_inside, stamp_of
 from twiceshy.store.lesson_file import LessonFile
@@ -76,9 +77,9 @@ def _add(database: sqlite3.Connection, shelf: Shelf, lesson: Lesson) -> None:
     cues, waits = ([], False) if lesson.check else cues_of(lesson)
     cue_keys = [(CUE_KEY + key, needle) for cue in cues for key, needle in _keys_of(cue)]
     listed = json.dumps([[cue.kind, cue.value] for cue in cues])
-    row = (lesson.id, lesson.path, shelf.folder, live, stance.key(lesson.trigger))
+    row = (_number_for(database, lesson), lesson.id, lesson.path, shelf.folder, live, stance.key(lesson.trigger))
     number = database.execute(
-        "INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *row,
             signature_of(lesson.check),
@@ -94,8 +95,17 @@ def _add(database: sqlite3.Connection, shelf: Shelf, lesson: Lesson) -> None:
     keys += [(ANCHORED_KEY, "")] if lesson.anchors else []
     keys += [(f"{lesson.scope} {key}", "") for key in stance.filed_under()]
     database.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", [(*key, number) for key in keys])
-    words = with_topics(terms(f"{lesson.text} {lesson.trigger or ''}"))
+    words = with_relatives(terms(f"{lesson.text} {lesson.trigger or ''}"))
     database.execute("INSERT INTO search (rowid, terms) VALUES (?, ?)", (number, " ".join(words)))
+
+
+def _number_for(database: sqlite3.Connection, lesson: Lesson) -> int:
+    """In the order of creation, and the same after a rebuild, since it settles ties in every ranking."""
+    spread = int(digest(lesson.id), 16)
+    number = int(created * 1000) * 1024 + spread % 1024 if (created := lesson.source.seconds) > 0 else spread % 2**40
+    while database.execute("SELECT 1 FROM lessons WHERE number = ?", (number,)).fetchone():
+        number += 1
+    return number
 
 
 def _keys_of(cue: Cue) -> list[tuple[str, str]]:

@@ -32,7 +32,7 @@ CREATE INDEX keys_by_lesson ON keys (lesson);
 CREATE VIRTUAL TABLE search USING fts5 (terms, tokenize = "unicode61 remove_diacritics 0");
 CREATE VIRTUAL TABLE search_terms USING fts5vocab (search, row);
 CREATE TABLE events (
-    id TEXT, lesson TEXT, at REAL, kind TEXT, repo TEXT, value REAL, weight REAL, turn TEXT, detail TEXT,
+    id TEXT, lesson TEXT, at REAL, kind TEXT, repo TEXT, value REAL, weight REAL, company REAL, turn TEXT, detail TEXT,
     PRIMARY KEY (id, lesson)
 ) WITHOUT ROWID;
 CREATE INDEX events_by_lesson ON events (lesson, kind, turn, at);

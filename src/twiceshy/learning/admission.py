@@ -20,6 +20,8 @@ from twiceshy.store.redaction import redact_all
 from twiceshy.store.repo_files import languages_in
 from twiceshy.workspace import Workspace
 
+_SHORT = 10  # meaningful words
+
 
 class Admission(NamedTuple):
     lesson: Lesson
@@ -64,6 +66,8 @@ def _says_the_same(old: Lesson, new: Lesson) -> bool:
     stances = stance_of(old.text), stance_of(new.text)
     if stances[0] == stances[1]:
         return True
+    if any(len(stance.favours + stance.avoids) > _SHORT for stance in stances):  # it says more than its check
+        return False
     drafts = draft_check(old.text), draft_check(new.text)
     return (
         not stances[0].opposes(stances[1])
@@ -82,7 +86,7 @@ def _cleaned(workspace: Workspace, proposal: Lesson, scope: str | None) -> Lesso
         prove(lesson.check)
     private = workspace.repo in workspace.settings.private
     # The user's own choice takes a lesson out of a private repo; it then does not say where it came from.
-    source = lesson.source.replace(at=journal.timestamp(), repo="" if private and scope else workspace.repo)
+    source = lesson.source.replace(at=journal.timestamp(exact=True), repo="" if private and scope else workspace.repo)
     anchors = lesson.anchors or (anchoring.derived(workspace, lesson) if scope != "personal" else ())
     lesson = lesson.replace(id=files.new_id(), source=source, anchors=anchors)
     if scope is None and not private:

@@ -17,7 +17,7 @@ _MOST_ANCHORS = 5
 
 
 def derived(workspace: Workspace, lesson: Lesson) -> tuple[str, ...]:
-    """Only what exists now. What a lesson tells the agent not to use is no anchor: its going is the lesson's success."""
+    """Only what exists now. What a lesson bans is no anchor: its going is the lesson's success."""
     check = lesson.check
     if check and not (check.kind == "path" and "edit" in (check.at or ("edit",))):
         return ()

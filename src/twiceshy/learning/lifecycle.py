@@ -11,7 +11,7 @@ from twiceshy.model.errors import FileProblem
 from twiceshy.model.lesson import Lesson
 from twiceshy.prose.words import Phrases, plain_words
 from twiceshy.recall import anchors
-from twiceshy.recall.standing import Standings, created_at
+from twiceshy.recall.standing import Standings
 from twiceshy.store import journal
 from twiceshy.workspace import Workspace
 
@@ -21,7 +21,7 @@ CANDIDATE_DAYS = STALE_DAYS = 30
 NOTE_DAYS = 14
 MOST_LIVE = 500  # lessons without a check, in each of the personal and the repo's folder
 
-_HARMFUL = 0.3
+_HARMFUL = -0.25
 _SECONDS = 1.5  # what is not archived in time waits for the next day
 _SOLVED = Phrases(
     "for now, temporarily, temporary workaround, currently broken, currently failing, currently down, is now fixed, "
@@ -76,7 +76,7 @@ def _state(workspace: Workspace, lesson: Lesson, idle: int, standings: Standings
         return "active"
     if lesson.anchors and idle >= STALE_DAYS and anchors.gone(workspace, lesson):
         return "archived"
-    if lesson.check and standings.helpfulness(lesson) > _HARMFUL:
+    if lesson.check and _merit(lesson, standings) > _HARMFUL:
         return "active"  # a guard that is never needed costs nothing
     if idle >= NOTE_DAYS and lesson.kind in ("fact", "correction") and _SOLVED.found_in(plain_words(lesson.text)):
         return "archived"
@@ -100,9 +100,15 @@ def _is_kept(lesson: Lesson) -> bool:
 def _last_mattered(lesson: Lesson, standings: Standings) -> float:
     """Being shown keeps a lesson alive only while it does no harm."""
     tally = standings.tally(lesson)
-    used_at = tally.used_at if standings.helpfulness(lesson) > _HARMFUL else 0
-    return max(created_at(lesson) or os.path.getmtime(lesson.path), tally.confirmed_at, used_at)
+    used_at = tally.used_at if _merit(lesson, standings) > _HARMFUL else 0
+    return max(lesson.source.seconds or os.path.getmtime(lesson.path), tally.confirmed_at, used_at)
 
 
 def _lifetime(lesson: Lesson, standings: Standings) -> float:
-    return float(min(3, max(0.25, 16 ** (standings.helpfulness(lesson) - 0.5))))
+    return float(min(3, max(0.25, 25 ** _merit(lesson, standings))))
+
+
+def _merit(lesson: Lesson, standings: Standings) -> float:
+    """From -0.5 to 0.5. One outcome may change a rank, but it takes several to change a lesson's fate."""
+    tally = standings.tally(lesson)
+    return (standings.helpfulness(lesson) - 0.5) * min(1, (tally.successes + tally.failures) / 4)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from twiceshy.index.conversations import Conversation
@@ -57,6 +58,10 @@ def credit(workspace: Workspace, ids: Sequence[str], signal: str, turn: str) -> 
 def _record(workspace: Workspace, lessons: list[Lesson], value: float, weight: float, signal: str, turn: str) -> None:
     standings = Standings(workspace, lessons)
     shared = {"value": value, "weight": weight, "signal": signal, **({"turn": turn} if turn else {})}
-    workspace.record_all(
-        [{"kind": "outcome", "lesson": each.id, **shared, "features": standings.features(each)} for each in lessons]
-    )
+    beliefs = {lesson.id: standings.helpfulness(lesson) for lesson in lessons}
+    events: list[dict[str, object]] = []
+    for lesson in lessons:
+        company = round(math.prod(belief for other, belief in beliefs.items() if other != lesson.id), 4)
+        own = {"company": company, "features": standings.features(lesson)}
+        events.append({"kind": "outcome", "lesson": lesson.id, **shared, **own})
+    workspace.record_all(events)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from twiceshy.prose.message import own_words, sentences
+from twiceshy.prose import tools
+from twiceshy.prose.message import OWN_LABEL, own_words, sentences
 from twiceshy.prose.words import Phrases, plain_words
 
 DURABLE_SCORE = 3
@@ -35,10 +36,11 @@ _QUESTION_STARTS = Phrases(
 )
 _RULE_BOOKS = Phrases(
     "claude md, agents md, gemini md, cursorrules, copilot instructions, mdc, rule, rules, memory, memories, learning, "
-    "learnings, guideline, guidelines, convention, conventions, preference, preferences, instructions, directive"
+    "learnings, guideline, guidelines, convention, conventions, preference, preferences, directive"
 )
 _WRITING_DOWN = Phrases(
-    "add, update, create, make, record, document, mention, write, put, save, note, ensure, refine, specify, specifies, "
+    "add, update, create, make a, make sure, record, document, mention, write, put, save, note, ensure, refine, "
+    "specify, specifies, "
     "say, says, said, improve, remember, follow, hint, suggest"
 )
 # Each group counts once. The words that only may mark a rule need company.
@@ -53,7 +55,13 @@ _EVIDENCE = (
             "remember that, remember this, remember to always, without my permission, without asking, in all cases"
         ),
     ),
-    (3, Phrases("we dont use, we do not use, we never, we always, we only, we prefer, i prefer, id prefer, i rather")),
+    (
+        3,
+        Phrases(
+            "we dont use, we do not use, we never, we always, we only do, we only use, we prefer, i prefer, id "
+            "prefer, i rather"
+        ),
+    ),
     (
         3,
         Phrases(
@@ -70,11 +78,13 @@ _EVIDENCE = (
     (2, Phrases("backwards compatibility, backward compatibility, legacy compat, spelling, fail fast, we use")),
     (2, Phrases("commit messages, commit message, pr descriptions, pr description, branch name, branch off, naming")),
     (1, Phrases("should not, shouldnt, must, must not, do not, dont, no need, we are, only")),
-    (1, Phrases("anything, any, each, every, all, always")),
+    (2, Phrases("feature branch, separate branch, to master, to main, master directly, main directly")),
+    (2, Phrases("i dont want, no matter what, very important, i thought we, earlier conversation, i instructed")),
+    (2, Phrases("we must, we should prefer, id like to avoid, can we not, ensure all, make sure all, you need to use")),
+    (1, Phrases("each, every, all, always")),
     (1, Phrases("when creating, when we, when working, when writing, when adding, before creating, before you")),
 )
 _BANNING = Phrases("dont, do not, no, stop, avoid, prefer, use, only, never, always")
-_CONTRAST = Phrases("not, instead, rather, over")
 _CORRECTION = Phrases(
     "no, nope, nah, wrong, thats wrong, thats not, that is not, not what, undo, revert, stop, dont, do not"
 )
@@ -83,7 +93,8 @@ _FAILURE = Phrases(
     "doesnt work, does not work, didnt work, did not work, not working, isnt working, doesnt seem to work, wont, "
     "still fails, still failing, still not, still broken, still getting, still doesnt, still seeing, still the same, "
     "fails, failed, is failing, are failing, broken, broke, crash, crashes, crashed, an error, this error, same error, "
-    "not fixed, didnt fix, didnt help, nothing happens, i see no, is wrong, regression, got worse"
+    "failing, still did not, same issue, not showing, does not show, dont see, do not see, runtime error, "
+    "build error, not fixed, didnt fix, didnt help, nothing happens, i see no, is wrong, regression, got worse"
 )
 _APPROVAL = Phrases(
     "y, yes, yea, yeah, yep, yup, sure, great, nice, perfect, excellent, awesome, thanks, thank you, lgtm, looks good, "
@@ -99,6 +110,8 @@ def classify(message: str) -> str:
     if durability(text) >= DURABLE_SCORE:
         return "durable"
     words = plain_words(text)
+    if not words and ("Error" in message or "error:" in message) and OWN_LABEL not in message and "</" not in message:
+        return "failure"  # a pasted error
     said = words[1:] if words[:1] in (["ok"], ["okay"]) else words
     if _FAILURE.found_in(words) and not _APPROVAL.start(said):
         return "failure"
@@ -142,15 +155,14 @@ def _points(sentence: str) -> int:
     if "always" in words or "never" in words:
         points += 3 if _is_general_rule(words, clauses) else 1
     if any(_BANNING.start(clause) for clause in clauses):
-        points += (
-            1
-            + (len(words) <= 8 and "use" in words)
-            + ("use" in words and _CONTRAST.found_in(words) and len(words) <= 5)
-        )
-    points -= 2 * asks + 3 * is_passing(sentence)
+        points += 1 + (len(words) <= 8 and "use" in words) + ("use" in words and "not" in words and len(words) <= 9)
+    if words[0] == "use" and len(words) <= 5 and not tools.PUBLIC_NAMES.isdisjoint(words[1:]):
+        points += 1
+    points -= 2 * ('"' in sentence and sentence.rstrip(".").endswith('"') and len(words) > 12)  # a quotation
+    points -= 4 * asks + 3 * is_passing(sentence)
     # A rule book that is to be written to, or that was not followed, says enough even in a question.
     if _RULE_BOOKS.found_in(words):
-        points += 3 + 2 * asks if _WRITING_DOWN.found_in(words) or COMPLAINT.found_in(words) else 2
+        points += 3 + 4 * asks if _WRITING_DOWN.found_in(words) or COMPLAINT.found_in(words) else 2
     return points + (2 if COMPLAINT.found_in(words) else 0)
 
 

@@ -13,7 +13,7 @@ from twiceshy.model.actions import Change
 from twiceshy.model.errors import Uncheckable
 from twiceshy.model.lesson import Violation
 from twiceshy.recall import enforcement
-from twiceshy.shell.authorship import READERS
+from twiceshy.shell.authorship import READERS, brings_in_work
 from twiceshy.shell.effects import WRITERS, file_effects
 from twiceshy.shell.parse import invocations
 from twiceshy.store import worktree
@@ -25,7 +25,7 @@ class OwnChanges:
     def __init__(self, workspace: Workspace, conversation: Conversation, baseline: Baseline) -> None:
         self.workspace, self.baseline = workspace, baseline
         self.root = workspace.checkout.root
-        self.steps = conversation.steps(conversation.turn)
+        self.steps = conversation.steps(baseline.turn)
         others = conversation.steps_of_others(since=baseline.taken)
         self.rivals = [step for step in others if any(is_inside(path, self.root) for path in (step.cwd, *step.paths))]
         self.deleted: list[str] = []
@@ -42,8 +42,10 @@ class OwnChanges:
     def _violations_in(self, change: Change) -> Iterator[Violation]:
         """Those that are new since HEAD, less those that stood uncommitted before the agent came."""
         earlier = self.baseline.lines(change.path)
+        if earlier is None and (change.before is None or change.moved):
+            earlier = self.baseline.lines_of_vanished() or None
         gained = line_digests(change.after or "") - (earlier or Counter())
-        if earlier is not None and change.before is None:
+        if change.before is None and self.baseline.lines(change.path) is not None:
             change = change.replace(before="")
         lines = (change.after or "").split("\n")
         scene = Scene(change, self.workspace.checkout, self.root, by_agent=True)
@@ -101,6 +103,8 @@ def _targets(step: Step) -> list[str] | None:
     if not step.command:
         return step.paths
     ran = invocations(step.command)
-    targets = [path for each in ran for _, path in file_effects(each, step.cwd)]
+    targets = [os.path.realpath(path) for each in ran for _, path in file_effects(each, step.cwd)]
+    if brings_in_work(step.command):
+        return targets
     plain = all(each.program in READERS | WRITERS | {""} and not each.via for each in ran)
     return targets if targets and plain and not any(mark in path for path in targets for mark in "*?[{$`") else None

@@ -25,14 +25,15 @@ _UNKNOWN = "?"
 
 
 class Baseline:
-    """Of one turn, in one working tree."""
+    """Of one working tree, until a turn ends. A message typed meanwhile, or an interrupt, does not end it."""
 
     def __init__(self, workspace: Workspace, conversation: Conversation) -> None:
         self.root = workspace.checkout.root
         self.in_git = bool(workspace.checkout.git_dir)
         self.marks = conversation.shared
-        self.name = f"turn:baseline:{self.root}"
-        taken, _, self.head = (self.marks.get(self.name) or "0").partition(" ")
+        self.name = f"baseline:{self.root}"
+        taken, turn, self.head = (self.marks.get(self.name) or f"0 {conversation.turn} ").split(" ")
+        self.turn = int(turn)
         self.taken = float(taken)  # 0 until it is taken
 
     def take(self) -> None:
@@ -43,7 +44,7 @@ class Baseline:
         self.head, entries = worktree.status(self.root) if self.in_git else ("", [])
         with Transaction(self.marks.database):
             self._record(entry.path for entry in entries)
-            self.marks.set(self.name, f"{now} {self.head}")
+            self.marks.set(self.name, f"{now} {self.turn} {self.head}")
         self.taken = now
 
     def accept_others_work(self, paths: Iterable[str]) -> None:
@@ -51,15 +52,33 @@ class Baseline:
         for path in paths:
             changed = changed_at(os.path.join(self.root, path))
             is_news = changed > self.taken or (changed and not self.in_git and self.lines(path) is None)
-            if is_news and not any(was_running(step, changed) for step in self.marks.steps(self.marks.turn)):
+            if is_news and not any(was_running(step, changed) for step in self.marks.steps(self.turn)):
                 self._record([path])
+
+    def accept_all_others_work(self) -> None:
+        from twiceshy.store import worktree
+
+        self.accept_others_work(entry.path for entry in (worktree.status(self.root)[1] if self.in_git else ()))
+
+    def lines_of_vanished(self) -> Counter[str]:
+        """Of the uncommitted files that are no longer there, and may have been moved."""
+        records = self.marks.under(f"{self.name}:")
+        return Counter(
+            line
+            for path in records
+            if not os.path.exists(os.path.join(self.root, path))
+            for line in records[path].split()
+        )
 
     def lines(self, path: str) -> Counter[str] | None:
         """How often each line stood in the file. None if it stood as in HEAD."""
-        record = self.marks.get(f"{self.name}:{path}")
+        record = self.marks.get(self._name_of(path))
         if record == _UNKNOWN:
             raise Uncheckable(f"{path}: too much was uncommitted to tell the agent's changes from others'")
         return None if record is None else Counter(record.split())
+
+    def _name_of(self, path: str) -> str:
+        return f"{self.name}:{path}".encode(errors="replace").decode()  # a file's name need not be text
 
     def _record(self, paths: Iterable[str]) -> None:
         room = _MOST_CHARACTERS
@@ -70,7 +89,7 @@ class Baseline:
                 content, room = None, 0
             room -= len(content or "")
             record = " ".join(line_digests(content or "").elements()) if room > 0 else _UNKNOWN
-            self.marks.set(f"{self.name}:{path}", record)
+            self.marks.set(self._name_of(path), record)
 
 
 def line_digests(content: str) -> Counter[str]:

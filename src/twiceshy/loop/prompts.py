@@ -46,10 +46,10 @@ def on_prompt(workspace: Workspace, conversation: Conversation, event: Event) ->
     conversation.set("turn:began", str(time.time()))
     tending.note_work(workspace)
     reply, repeated = hear(workspace, conversation, event, event.text)
-    if ended and (said := own_words(event.text)):
+    if ended and (own_words(event.text) or signals.classify(event.text) == "failure"):
         from twiceshy.loop.reactions import on_message
 
-        on_message(workspace, ended, event, said, repeated)
+        on_message(workspace, ended, event, repeated)
     return reply
 
 

@@ -28,10 +28,10 @@ class Turn:
         outcomes.credit(workspace, [each for each in self.bearing if each not in self.overridden], signal, self.id)
 
 
-def on_message(workspace: Workspace, turn: Turn, event: Event, said: str, repeated: Collection[str]) -> None:
+def on_message(workspace: Workspace, turn: Turn, event: Event, repeated: Collection[str]) -> None:
     """`repeated` are the lessons that the message states again, or complains about. Silence is no success."""
     outcomes.credit(workspace, [each for each in turn.bearing if each in repeated], "repeated", turn.id)
-    label, corrects = signals.classify(said), signals.is_correction(said)
+    label, corrects = signals.classify(event.text), signals.is_correction(event.text)
     if label in ("approval", "failure") or corrects:
         turn.credit(workspace, {"approval": "approved", "failure": "failed"}.get(label, "corrected"))
     elif not turn.ended and adapter_for(event.client).was_interrupted(event.transcript, turn.began):

@@ -22,6 +22,8 @@ def on_stop(workspace: Workspace, conversation: Conversation, event: Event) -> R
         from twiceshy.loop.verdicts import judge_turn
 
         reply = judge_turn(workspace, conversation, event, found)
+    if not reply.refusal:
+        conversation.clear("baseline:")
     if not reply.refusal and conversation.under("turn:bears:"):
         from twiceshy.loop.reactions import on_turn_end
 

@@ -10,7 +10,7 @@ from twiceshy.checks.scene import FILE_CHECK_KEY, SEQUENCE_KEY, STOP_KEY, Scene
 from twiceshy.index.conversations import Conversation, Step
 from twiceshy.model.actions import Action, OwnTool, Shell
 from twiceshy.model.events import Event, Reply
-from twiceshy.shell.authorship import may_author, named_files
+from twiceshy.shell.authorship import may_author, may_sweep, named_files
 from twiceshy.store.journal import for_keeping
 from twiceshy.workspace import Workspace
 
@@ -87,7 +87,7 @@ def _step(workspace: Workspace, conversation: Conversation, event: Event, scene:
 
 def _keep_baseline(workspace: Workspace, conversation: Conversation, scene: Scene, step: Step) -> None:
     """Taken before the turn's first command that may write, so that other events never wait for git."""
-    if not (step.authors or (step.paths and conversation.shared.has(f"turn:baseline:{scene.checkout.root}"))):
+    if not (step.authors or (step.paths and conversation.shared.has(f"baseline:{scene.checkout.root}"))):
         return
     if workspace.lessons.has_key(FILE_CHECK_KEY, STOP_KEY):
         from twiceshy.loop.baseline import Baseline
@@ -95,6 +95,8 @@ def _keep_baseline(workspace: Workspace, conversation: Conversation, scene: Scen
         baseline = Baseline(workspace, conversation)
         if not baseline.taken:
             baseline.take()
+        elif step.authors and may_sweep(step.command):
+            baseline.accept_all_others_work()
         baseline.accept_others_work(path for path in map(scene.relative, step.paths) if not os.path.isabs(path))
 
 

@@ -47,7 +47,8 @@ def judge_call(workspace: Workspace, conversation: Conversation, event: Event, s
             "Paused",
             "Follow the lesson. If it does not fit this case, repeat the same call and it will pass.",
         )
-    opening += f": this call did not run, because it {'breaks' if standing[0].evidence else 'must heed'} a lesson from the user."
+    relation = "breaks" if standing[0].evidence else "must heed"
+    opening += f": this call did not run, because it {relation} a lesson from the user."
     return _refuse(workspace, conversation, event, standing, opening, closing)
 
 

@@ -4,7 +4,7 @@ from twiceshy.model.record import Record
 
 
 class Cue(Record):
-    """A moment at which a lesson comes up. `kind` is path (a glob), command (a pattern), name (in new code) or error."""
+    """When a lesson comes up. `kind` is path (a glob), command (a pattern), name (in new code) or error."""
 
     __slots__ = ("kind", "value")
 

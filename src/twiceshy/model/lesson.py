@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from datetime import datetime
+
 from twiceshy.model import fields
 from twiceshy.model.check import Check
 from twiceshy.model.digest import digest
@@ -47,6 +49,14 @@ class Source(Record):
         self.at = at
         self.repo = repo
         self.quote = quote
+
+    @property
+    def seconds(self) -> float:
+        """0 if the time is not known."""
+        try:
+            return datetime.fromisoformat(self.at).timestamp()
+        except (ValueError, OverflowError, OSError):
+            return 0
 
 
 class Lesson(Record):

@@ -6,14 +6,13 @@ OUTCOMES = {"success": 1.0, "partial": 0.5, "failure": 0.0}
 
 
 class Tally(Record):
-    """What the outcome log says of one lesson. `good` and `bad` are weights, in which older outcomes count less."""
+    """What the outcome log says of one lesson. `evidence` is in log-odds that the lesson is sound."""
 
-    __slots__ = ("good", "bad", "judged_at", "successes", "failures", "uses", "used_at", "confirmed_at")  # noqa: RUF023
+    __slots__ = ("evidence", "judged_at", "successes", "failures", "uses", "used_at", "confirmed_at")  # noqa: RUF023
 
     def __init__(
         self,
-        good: float = 0,
-        bad: float = 0,
+        evidence: float = 0,
         judged_at: float = 0,
         successes: int = 0,
         failures: int = 0,
@@ -21,8 +20,7 @@ class Tally(Record):
         used_at: float = 0,
         confirmed_at: float = 0,
     ) -> None:
-        self.good = good
-        self.bad = bad
+        self.evidence = evidence
         self.judged_at = judged_at
         self.successes = successes
         self.failures = failures

@@ -34,7 +34,8 @@ _WORK = {
     r"commit (?:messages?|subjects?)|(?:before|when|after) (?:\w+ )?commit|conventional commit|\bon commits": (
         "git commit",
     ),
-    r"\b(?:prs?|pull requests?)[ -](?:titles?|descriptions?|bod(?:y|ies)|template)|(?:open|creat|submit)\w* (?:an? |the )?(?:prs?|pull requests?)\b": _PULL_REQUEST,
+    r"\b(?:prs?|pull requests?)[ -](?:titles?|descriptions?|bod(?:y|ies)|template)"
+    r"|(?:open|creat|submit)\w* (?:an? |the )?(?:prs?|pull requests?)\b": _PULL_REQUEST,
     r"(?:before|when|after) push": ("git push",),
     r"branch nam": ("git checkout -b", "git switch -c"),
     r"(?:add|install)\w* (?:an? |new |any )*(?:dependenc|packages?\b|librar)": _ADDING,

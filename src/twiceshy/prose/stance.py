@@ -43,7 +43,12 @@ class Stance(Record):
         only_tools = banned <= tools.SUBCOMMANDS.keys()
         if not banned & asked or not (only_tools or banned <= asked):
             return False
-        if other.avoids and set(other.avoids) & set(self.favours) - asked:
+        theirs = set(other.avoids) - set(other.favours)
+        if (
+            theirs & set(self.favours)
+            and (theirs <= set(self.favours) or theirs <= tools.SUBCOMMANDS.keys())
+            and max(len(asked), len(self.favours)) <= _SHORT
+        ):
             return True  # "A, not B" against "B, not A"
         # "Use ruff, not black" ends "format with black".
         replaced = only_tools and any(tools.family_of(term).keys() & set(self.favours) for term in banned & asked)
@@ -57,5 +62,6 @@ class Stance(Record):
         return len(mine) == len(theirs) == 1 and theirs.pop() in tools.family_of(mine.pop())
 
 
+_SHORT = 8  # in a longer rule, shared words are chance
 # Stems that say only what such a tool is for.
 _TOOL_JOBS = {"instal", "packag", "dependent", "dep", "manager", "management", "command", "everyth", "all"}

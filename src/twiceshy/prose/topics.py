@@ -50,17 +50,52 @@ file folder directory path
 windows macos linux platform
 refactor cleanup simplify flatten nested
 background job queue worker task
-money price invoice payment billing currency
+money price invoice payment billing currency checkout tax
+output stdout stderr print display console
+regression broke broken bisect
+provider vendor backend integration adapter plugin
+llm model openai anthropic claude gemini gpt
+cli command subcommand flag terminal
+admin staff internal backoffice role authorization
+validate validator validation check parse schema
+size long large limit big
+branch checkout worktree rebase
+push fork remote upstream
+image icon svg logo asset
+keyboard key shortcut keybinding hotkey
+color colour theme dark palette
+accessibility a11y aria
+email mail notification
+metric telemetry analytics tracking monitoring
+retry timeout backoff
+null none nil undefined optional missing empty
+container docker compose kubernetes
+compatibility compatible breaking backward
+public private expose internal
+duplicate reuse helper util shared
 """
-TOPIC_MARK = "zz"  # no stem starts so
+_MARK = "zz"  # no stem starts so
+_ROOT_LENGTH = 5
 
-_TOPIC_OF = {stem(word): TOPIC_MARK + line.split()[0] for line in _TOPICS.strip().split("\n") for word in line.split()}
+_TOPICS_OF: dict[str, list[str]] = {}
+for _line in _TOPICS.strip().split("\n"):
+    for _stem in set(map(stem, _line.split())):
+        _TOPICS_OF.setdefault(_stem, []).append(f"{_MARK}{_MARK}{_line.partition(' ')[0]}")
 
 
-def topic_of(term: str) -> str:
-    """A term that stands for its whole topic, or nothing."""
-    return _TOPIC_OF.get(term, "")
+def relatives_of(term: str) -> list[str]:
+    """Terms that stand for its topics, and one for all words with its root: "compile" and "compilation"."""
+    root = [f"{_MARK}{term[:_ROOT_LENGTH]}"] if len(term) >= _ROOT_LENGTH and term.isalpha() else []
+    return root + _TOPICS_OF.get(term, [])
 
 
-def with_topics(terms: list[str]) -> list[str]:
-    return [*terms, *(_TOPIC_OF[term] for term in terms if term in _TOPIC_OF)]
+def with_relatives(terms: list[str]) -> list[str]:
+    return [*terms, *(relative for term in terms for relative in relatives_of(term))]
+
+
+def is_relative(term: str) -> bool:
+    return term.startswith(_MARK)
+
+
+def is_topic(term: str) -> bool:
+    return term.startswith(_MARK * 2)

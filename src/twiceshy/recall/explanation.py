@@ -96,10 +96,8 @@ def patterns(workspace: Workspace) -> Data:
     )
     return {
         "outcomes": events.outcomes_by_signal(workspace.index),
-        "helps": counted([each for each in judged if standings.tally(each).good > standings.tally(each).bad]),
-        "does_not_help": counted(
-            [each for each in reversed(judged) if standings.tally(each).good <= standings.tally(each).bad]
-        ),
+        "helps": counted([each for each in judged if standings.tally(each).evidence > 0]),
+        "does_not_help": counted([each for each in reversed(judged) if standings.tally(each).evidence < 0]),
         "transferred": [
             {"feature": feature, "successes": int(successes), "failures": int(failures)}
             for feature, (_, _, successes, failures) in sorted(

@@ -29,7 +29,9 @@ def uncommitted(workspace: Workspace, since: str | None = None) -> list[Violatio
     changes = worktree.changes(deleted, _only(deleted), worktree.in_commit(root, base), worktree.on_disk(root))
     found = _judged(workspace, changes)
     staged = [entry.path for entry in entries if entry.staged and not entry.deleted]
-    found += _judged(workspace, [Commit((*(path for path in committed if not committed[path]), *staged))])
+    found += _judged(
+        workspace, [Commit((*(worktree.paths_ever_written(root, base, head) if base != head else ()), *staged))]
+    )
     for name, message in worktree.messages(root, f"{base}..{head}") if base != head else ():
         found += [each.replace(remark=f"in commit {name}") for each in _judged(workspace, [Message("commit", message)])]
     return found + measuring.violations(workspace, list(deleted), measuring.SECONDS_OTHERWISE)

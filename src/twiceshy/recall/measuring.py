@@ -75,14 +75,23 @@ def measure(root: str, command: str, seconds: float) -> Measurement:
         finally:
             _end(process)
         printed, complaint = _tail(output), _tail(errors)
-    if process.returncode:
+    counted_none = process.returncode == 1 and printed.strip() == "0" and not complaint  # as `grep -c` does
+    if process.returncode and not counted_none:
         raise Uncheckable(f"its command exited with {process.returncode}: {one_line(redact(complaint)[-200:], 200)}")
     for line in reversed(printed.splitlines()):
         if number := re.search(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][+-]?\d+)?(,\d)?", line):
             if number[1]:
                 raise Uncheckable(f"its command printed {one_line(line, 60)!r}; print the number with a decimal point")
-            return Measurement(command, float(number[0].replace(",", "")))
+            return Measurement(command, float(number[0].replace(",", "")) * _scale(line[number.end() :]))
     raise Uncheckable("its command printed no number")
+
+
+def _scale(after: str) -> float:
+    """Sizes are compared in bytes, since a tool picks its unit by the size: 900K is less than 1.5M."""
+    unit = re.match(r"([KMGT])\b| ?([kKMGT])(i?)B\b", after)
+    if not unit:
+        return 1
+    return float((1024 if unit[1] or unit[3] else 1000) ** ("KMGT".index((unit[1] or unit[2]).upper()) + 1))
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

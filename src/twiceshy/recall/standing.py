@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from datetime import datetime
 
 from twiceshy.index import tallies
 from twiceshy.model.lesson import Lesson
@@ -15,7 +14,6 @@ from twiceshy.workspace import Workspace
 OUTCOME_EFFECT = 0.5
 RECENCY_EFFECT = USE_EFFECT = 0.02
 
-_PRIOR_WEIGHT = 2.0  # in outcomes
 _FEATURE_DOUBT = 4.0  # a feature with this much evidence gets half its say
 _FEATURE_SHARES = {"kind": 0.4, "trigger": 0.2, "source": 0.1, "age": 0.05, "use": 0.05}
 _RECENT_DAYS = 14
@@ -37,7 +35,7 @@ class Standings:
             f"kind={lesson.kind}",
             f"trigger={'check' if lesson.check else 'situation' if lesson.trigger or lesson.context.paths else 'none'}",
             f"source={source}",
-            f"age={'new' if tallies.days_between(self._days, created_at(lesson)) < _RECENT_DAYS else 'old'}",
+            f"age={'new' if tallies.days_between(self._days, lesson.source.seconds) < _RECENT_DAYS else 'old'}",
             f"use={'often' if self.tally(lesson).uses >= 5 else 'seldom'}",
         ]
 
@@ -49,16 +47,14 @@ class Standings:
         return prior
 
     def helpfulness(self, lesson: Lesson) -> float:
-        """Between 0 and 1; a half where nothing is known."""
-        tally = self.tally(lesson)
-        left = tallies.faded(self._days, tally.judged_at)
-        return (tally.good * left + _PRIOR_WEIGHT * self.prior(lesson)) / (
-            (tally.good + tally.bad) * left + _PRIOR_WEIGHT
-        )
+        """The chance that it is sound; a half where nothing is known."""
+        tally, prior = self.tally(lesson), self.prior(lesson)
+        odds = prior / (1 - prior) * math.exp(tally.evidence * tallies.faded(self._days, tally.judged_at))
+        return odds / (1 + odds)
 
     def effects(self, lesson: Lesson) -> dict[str, float]:
         tally = self.tally(lesson)
-        age = tallies.days_between(self._days, max(created_at(lesson), tally.confirmed_at))
+        age = tallies.days_between(self._days, max(lesson.source.seconds, tally.confirmed_at))
         return {
             "outcomes": OUTCOME_EFFECT * (2 * self.helpfulness(lesson) - 1),
             "recency": RECENCY_EFFECT * 0.5 ** (age / _RECENT_DAYS),
@@ -70,10 +66,3 @@ class Standings:
 
     def best_first(self, lessons: Iterable[Lesson]) -> list[Lesson]:
         return sorted(lessons, key=lambda lesson: -self.factor(lesson))
-
-
-def created_at(lesson: Lesson) -> float:
-    try:
-        return datetime.fromisoformat(lesson.source.at).timestamp()
-    except (ValueError, OverflowError, OSError):
-        return 0

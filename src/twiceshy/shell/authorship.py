@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from twiceshy.shell.invocation import program_name
 
@@ -13,11 +14,13 @@ READERS = frozenset(
     "export".split()
 )
 _CHECKERS = frozenset({"pytest", "jest", "vitest", "rspec", "mypy", "pyright", "gh", "twiceshy"})
+_BRINGING = frozenset("checkout switch merge pull rebase stash cherry-pick revert reset restore am".split())
 _MOST_WORDS = 60
 
 
 def may_author(command: str) -> bool:
     """Not so for readers and test runs, or for git, which only brings in what others wrote. In doubt, yes."""
+    command = _without_quoted(command)
     for harmless in ("2>&1", ">/dev/null", "> /dev/null", ">&2"):
         command = command.replace(harmless, "")
     if any(mark in command for mark in (">", "$(", "`", "<(")):
@@ -26,7 +29,9 @@ def may_author(command: str) -> bool:
 
 
 def only_reads(command: str) -> bool:
-    return not may_author(command) and all(program_name(words[0]) in {*READERS, "sed"} for words in _commands(command))
+    return not may_author(command) and all(
+        program_name(words[0]) in {*READERS, "sed"} for words in _commands(_without_quoted(command))
+    )
 
 
 def folders_entered(command: str, cwd: str) -> list[str]:
@@ -44,6 +49,27 @@ def named_files(command: str, cwd: str) -> list[str]:
     return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
 
 
+def may_sweep(command: str) -> bool:
+    """Whether it may rewrite many files that it does not name, as a formatter does."""
+    words = _words(command)
+    return (
+        "*" in command
+        or "." in words
+        or any(mark in word for word in words for mark in ("format", "fmt", "fix", "write"))
+    )
+
+
+def brings_in_work(command: str) -> bool:
+    """Whether git may have written files while it ran."""
+    return any(words[0] == "git" and not _BRINGING.isdisjoint(words) for words in _commands(_without_quoted(command)))
+
+
+def _without_quoted(command: str) -> str:
+    if "'" not in command and '"' not in command:
+        return command
+    return re.sub(r"""'[^']*'|"(?:[^"\\$`]|\\.|\$(?!\())*["]""", "q", command)
+
+
 def _commands(command: str) -> list[list[str]]:
     lines = command.translate({ord(mark): "\n" for mark in "&|;()"}).split("\n")
     return [words for line in lines if (words := line.split())]
@@ -59,7 +85,8 @@ def _may_author(words: list[str]) -> bool:
         return not {"apply", "mv"}.isdisjoint(words)
     if program in ("sed", "find"):
         return words[:2] != ["sed", "-n"] if program == "sed" else not {"-exec", "-execdir"}.isdisjoint(words)
-    runs_tests = program in ("npm", "pnpm", "yarn", "go", "cargo", "make", "uv") and not {"test", "pytest"}.isdisjoint(
-        words[1:3]
-    )
+    runs_tests = program in ("npm", "pnpm", "yarn", "go", "cargo", "make", "uv", "python", "python3") and not {
+        "test",
+        "pytest",
+    }.isdisjoint(words[1:3])
     return not (program in READERS or program in _CHECKERS or runs_tests)

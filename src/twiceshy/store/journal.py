@@ -20,8 +20,10 @@ _KEPT_FOR_GOOD = ("forgotten", "repeat", "worked")
 _KEPT_OF_KIND = {"outcome": 10, "shown": 5, "denied": 5, "breach": 5}
 
 
-def timestamp(seconds: float | None = None) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() if seconds is None else seconds))
+def timestamp(seconds: float | None = None, *, exact: bool = False) -> str:
+    seconds = time.time() if seconds is None else seconds
+    milliseconds = f".{int(seconds % 1 * 1000):03}" if exact else ""
+    return time.strftime(f"%Y-%m-%dT%H:%M:%S{milliseconds}Z", time.gmtime(seconds))
 
 
 def for_keeping(text: str) -> str:

@@ -58,7 +58,15 @@ def commit_of(root: str, name: str) -> str:
 def fork_point(root: str, name: str) -> str:
     if not (commit := commit_of(root, name)):
         raise TwiceshyError(f"{name!r} is no commit of this repo; in CI, fetch the history first")
-    return git.run(root, "merge-base", commit, "HEAD", fine=(0, 1)).decode().strip() or commit
+    if not (base := git.run(root, "merge-base", commit, "HEAD", fine=(0, 1)).decode().strip()):
+        raise TwiceshyError(f"{name!r} and HEAD share no history here; in a shallow clone, fetch more of it first")
+    return base
+
+
+def paths_ever_written(root: str, base: str, head: str) -> list[str]:
+    """Also those that a later commit removed again: they stay in the history."""
+    options = ("--format=", "--name-only", "--diff-filter=AM", "--no-renames", "--no-merges", "-z")
+    return list(dict.fromkeys(git.entries(root, "log", *options, f"{base}..{head}", "--")))
 
 
 def messages(root: str, *selection: str) -> list[tuple[str, str]]:

@@ -36,7 +36,7 @@ _EXAMPLES = re.compile(
 )
 _SEPARATOR = re.compile(r"(?i),? (?:or|and|nor) |, | ?/ ?(?=[\ue000-\uefff])")
 _NOUNS = (
-    r"(?i)^ ?(?:(?:directly|statements?|calls?|functions?|methods?|macros?|types?|keyword|operator|class(?:es)?"
+    r"(?i)^ ?(?:(?:directly|statements?|checks?|calls?|functions?|methods?|macros?|types?|keyword|operator|class(?:es)?"
     r"|module|package|library|hooks?|annotations?|attributes?|decorators?|comments?|directives?|blocks?|syntax|usage"
     r"|api|tags?|elements?|modifier|anywhere|etc|at all|objects?|imports?|assertions?|casts?|loops?)\b ?)*"
 )
@@ -48,6 +48,8 @@ _NARROWING = re.compile(
 
 def draft(mentions: Mentions) -> Draft | None:
     directive = mentions.directive
+    if re.search(r"(?i)prefer `?const`? over `?let", directive.text):  # only where nothing is reassigned
+        return None
     forms = [form for part in _bans(directive) for form in _banned_forms(directive, part)]
     asked = [part for part in directive.parts if part.role in ("favour", "escape")]
     wishes = " ".join(directive.unmask(f"{part.marker} {part.body}", "`") for part in asked)
@@ -161,6 +163,8 @@ def _item_forms(directive: Directive, item: str, verb: str) -> list[Form]:
 
 def _constructs(plain: str) -> list[Form]:
     lowered = plain.lower().strip()
+    if " without " in lowered:
+        return []
     trimmed = re.split(r" (?:in|for|to|unless|when|as|at all|anywhere)\b", lowered)[0]
     found = next(
         (each for each in CONSTRUCTS if any(re.match(each.banned_as, text) for text in (lowered, trimmed))), None
@@ -211,6 +215,9 @@ def _across_packages() -> Draft:
 
 def assembled(directive: Directive, forms: list[Form], languages: tuple[str, ...]) -> Draft | None:
     paths = places.scope_of(directive)
+    # The one file that wraps what is banned must use it.
+    homes = [glob for part in directive.with_role("favour") for glob in places.globs_in(directive, part.body)]
+    paths += tuple(f"!{glob}" for glob in homes if "/" in glob and language_of(glob) and glob not in paths)
     forms = [form for position, form in enumerate(forms) if form not in forms[:position]]
     if not languages and all(form.language for form in forms):
         languages = tuple(dict.fromkeys(form.language for form in forms))
@@ -224,6 +231,15 @@ def assembled(directive: Directive, forms: list[Form], languages: tuple[str, ...
     check = check.replace(forbid=forbid, instead=next(iter(favoured), ""))
     # What the sentence asks for must pass, even where it holds what is banned.
     unless: list[Matcher] = [form.unless for form, _ in examples if form.unless]
+    if any(glob.startswith("!{test") for glob in paths) and any(form.language == "rust" for form, _ in examples):
+        marked = {"kind": "attribute_item", "regex": r"\btest\b"}
+        unless.append(
+            {"any": [{"kind": "mod_item"}, {"kind": "function_item"}], "follows": marked, "languages": ["rust"]}
+        )
+    for form, _ in examples:
+        module = str(form.matcher.get("import"))
+        if module == "unittest" or any(span.startswith(f"{module}/") for span in favoured):
+            unless.append({"text": rf".*\b{re.escape(module)}(?:\.mock|/\w| import mock).*"})
     for span in favoured:
         if fires_on(check, {"write": path, "content": f"{span}\n"}):
             if span in directive.spans_in(" ".join(part.body for part in directive.with_role("ban"))):

@@ -170,7 +170,7 @@ CONSTRUCTS = (
             _source("csharp", r"\bvar\s+\w+\s*(?:=|in\b)", "var a = 1;"),
         ),
     ),
-    Construct(r"`let`$", (_source(_JS, r"\blet\s+[\w{\[]", "let a = 1;"),)),
+    Construct(r"`let`$", (_source(_JS, r"(?m)^[ \t]*(?P<at>let)\s+[\w{\[]", "let a = 1;"),)),
     Construct(
         r"class(?:-based)? components",
         (_source(_JS, r"\bextends\s+(?:React\.)?(?:Pure)?Component\b", "class A extends Component {}"),),

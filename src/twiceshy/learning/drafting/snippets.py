@@ -31,6 +31,8 @@ def forms_of(snippet: str, hint: str) -> list[Form]:
     """`hint` is the sentence's own word for it: "call", "import" or nothing. Empty if it is no code."""
     if found := _IN_COMMENTS.fullmatch(snippet):
         return [Form("", {"comment": re.escape(found[1]).replace(r"\ ", " ?")}, f"// {found[1]}")]
+    if re.match(r"(?:SELECT|DROP|DELETE|TRUNCATE) ", snippet):  # SQL stands in strings
+        return [Form("", {"text": literal_pattern(snippet)}, f'x = "{snippet}"')]
     if _is_module(snippet, hint):
         return _imports(snippet.removesuffix("/*"))
     if (as_glob(snippet) and "/" in snippet) or re.search(
@@ -89,6 +91,8 @@ def _imports(module: str) -> list[Form]:
 def _named(name: str, called: bool) -> list[Form]:
     parts = re.split(r"\.|::|->", name.lstrip("."))
     example = f"x = {'y' * name.startswith('.')}{name.replace('*', 'a')}{'(1)' * called}"
+    if name.lstrip(".") in ("unwrap", "expect") and called:
+        return [Form("rust", {"call": f".{name.lstrip('.')}"}, f"fn f() {{ a.{name.lstrip('.')}(); }}")]
     if len(parts) == 1 and not name.startswith("."):
         if name in tools.SUBCOMMANDS.keys() - tools.LANGUAGE_OF.keys() - tools.ALSO_ENGLISH:
             return []

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from twiceshy.learning import shelving
 from twiceshy.model.errors import TwiceshyError
+from twiceshy.model.languages import family_of
 from twiceshy.model.lesson import Lesson
 from twiceshy.store import files
+from twiceshy.store.repo_files import languages_in
 from twiceshy.upkeep.promotion import ast_grep, design, eslint, ruff
-from twiceshy.upkeep.promotion.linter import Linter, Rule, disagreement, recast
+from twiceshy.upkeep.promotion.linter import Linter, Rule, disagreement, recast, unguarded
 from twiceshy.workspace import Workspace
 
 LINTERS: dict[str, Linter] = {"ruff": ruff, "eslint": eslint, "ast-grep": ast_grep}
@@ -40,6 +42,10 @@ def promote(workspace: Workspace, lesson: Lesson, rung: str | None, write: bool)
     root = workspace.checkout.root
     possible = {
         name: rule for name, linter in LINTERS.items() if lesson.check and (rule := linter.rule_for(lesson, root))
+    }
+    present = languages_in(root)
+    possible = {
+        name: rule for name, rule in possible.items() if not present or present & set(map(family_of, rule.languages))
     }
     fitting = ["design"] if design.keeps_being_broken(workspace, lesson) else []
     fitting += [name for name in possible if LINTERS[name].is_used(root)]
@@ -103,6 +109,9 @@ def _to_linter(workspace: Workspace, lesson: Lesson, promotion: Promotion, rule:
             _restore(earlier)
     if flaw:
         raise TwiceshyError(f"the {promotion.rung} rule does not hold, so nothing was changed: {flaw}")
+    if missed := unguarded(workspace, lesson, rule, program):
+        note = f"The rule holds, but {promotion.rung} would not stop the mistake in {missed}, so the lesson stays too."
+        return promotion._replace(written=True, note=note)
     with workspace.locked():
         _retire(workspace, lesson)
     note = f"{promotion.rung} fails the bad examples and passes the good ones, so the lesson is retired in this repo."

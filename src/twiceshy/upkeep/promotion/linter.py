@@ -20,6 +20,10 @@ from twiceshy.model.errors import TwiceshyError
 from twiceshy.model.languages import EXTENSIONS, language_of
 from twiceshy.model.lesson import Lesson
 from twiceshy.prose.words import one_line
+from twiceshy.recall.inspection import files_under
+from twiceshy.workspace import Workspace
+
+_MOST_SAMPLES = 12
 
 Examples = list[tuple[bool, Write]]  # with whether each is bad
 
@@ -53,6 +57,29 @@ def entries_for(check: Check | None, language: str) -> list[Matcher]:
         return []
     entries = [each for each in check.forbid if language in matchers.languages_of(each, check.languages)]
     return [_as_shorthand(each) for each in entries]
+
+
+def unguarded(workspace: Workspace, lesson: Lesson, rule: Rule, program: str) -> str:
+    """A file of the repo that the lesson guards and the linter would not: by its language, or its config."""
+    check = lesson.check
+    assert check
+    covered = {each for matcher in check.forbid for each in matchers.languages_of(matcher, check.languages)}
+    guarded = [
+        path for path in files_under(workspace, "") if language_of(path) in covered and globs.matches(check.paths, path)
+    ]
+    samples = {
+        (language_of(path), path.partition("/")[0] if "/" in path else ""): path
+        for path in guarded
+        if "config" not in path
+    }
+    for (language, _), path in sorted(samples.items())[:_MOST_SAMPLES]:
+        if language not in rule.languages:
+            return path
+        bad = [example.content for is_bad, example in recast(lesson, rule.languages) if is_bad]
+        breaches = [content for content in bad if fires_on(check, {"write": path, "content": content})]
+        if breaches and not rule.fires(program, path, breaches[0]):
+            return path
+    return ""
 
 
 def recast(lesson: Lesson, languages: set[str]) -> Examples:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+import tomllib
 from typing import Any
 
 import tomlkit
@@ -12,6 +14,7 @@ from twiceshy.learning.drafting import constructs
 from twiceshy.model import fields
 from twiceshy.model.check import Matcher
 from twiceshy.model.lesson import Lesson
+from twiceshy.prose import tools
 from twiceshy.upkeep.config_file import ConfigFile, TomlText
 from twiceshy.upkeep.promotion import linter
 
@@ -50,20 +53,14 @@ def rule_for(lesson: Lesson, root: str) -> linter.Rule | None:
     ):
         return None
     config = ConfigFile(_config_path(root))
-    assert isinstance(config.content, TomlText)
-    lint = _table(
-        config.content.document, *(("tool", "ruff") if config.path.endswith("pyproject.toml") else ()), "lint"
-    )
     codes = list(dict.fromkeys(code for code, _ in known))
-    _extend(lint, "extend-select", codes)
-    for name in dict.fromkeys(name for _, name in known if name):
-        entry = tomlkit.inline_table()
-        entry["msg"] = linter.message_of(lesson)
-        _table(lint, "flake8-tidy-imports", "banned-api").setdefault(name, entry)
-    if "TID252" in codes:
-        _table(lint, "flake8-tidy-imports")["ban-relative-imports"] = "all"
-    for glob in lesson.check.paths:
-        _extend(_table(lint, "extend-per-file-ignores"), f"**/{glob[1:]}**" if glob.endswith("/") else glob[1:], codes)
+    try:
+        _configure(config, lesson, codes, [name for _, name in known if name])
+    except ValueError:  # an inline table, which cannot take a table
+        return None
+    # tomlkit puts a table that is added beside dotted keys at the top level.
+    if tomllib.loads(config.content.text) != config.content.get([]):
+        return None
 
     def fires(ruff: str, path: str, content: str) -> bool:
         command = [ruff, "check", "--no-cache", "--no-fix", "--output-format=json", f"--stdin-filename={path}", "-"]
@@ -72,6 +69,25 @@ def rule_for(lesson: Lesson, root: str) -> linter.Rule | None:
         return any(finding["code"] in codes for finding in linter.run_for_json(command, root, imports + content))
 
     return linter.Rule({config.path: config.new_text}, {"python"}, fires)
+
+
+def _configure(config: ConfigFile, lesson: Lesson, codes: list[str], banned: list[str]) -> None:
+    assert isinstance(config.content, TomlText) and lesson.check
+    top = _table(config.content.document, *(("tool", "ruff") if config.path.endswith("pyproject.toml") else ()))
+
+    def home_of(key: str) -> Any:
+        """A setting under `lint` would silently replace one that stands in its older place."""
+        return top if key in top else _table(top, "lint")
+
+    _extend(home_of("extend-select"), "extend-select", codes)
+    for name in banned:
+        entry = tomlkit.inline_table()
+        entry["msg"] = linter.message_of(lesson)
+        _table(home_of("flake8-tidy-imports"), "flake8-tidy-imports", "banned-api").setdefault(name, entry)
+    if "TID252" in codes:
+        _table(home_of("flake8-tidy-imports"), "flake8-tidy-imports")["ban-relative-imports"] = "all"
+    for glob in linter.file_patterns(lesson.check.paths).get("ignores", ()):
+        _extend(_table(home_of("extend-per-file-ignores"), "extend-per-file-ignores"), glob, codes)
 
 
 def _translated(matcher: Matcher) -> tuple[str, str] | None:
@@ -84,6 +100,9 @@ def _translated(matcher: Matcher) -> tuple[str, str] | None:
         return _CALLS[value], ""
     if "*" in value or value.startswith(".") or not (form == "import" or (form in ("call", "name") and "." in value)):
         return None
+    module = value.partition(".")[0]
+    if form != "import" and module not in sys.stdlib_module_names and tools.LANGUAGE_OF.get(module) != "python":
+        return None  # ruff bans only what is imported, and this may be a variable
     names = fields.texts(plain, "names")
     return (_BANNED_API, ".".join([value, *names])) if len(names) < 2 else None
 
