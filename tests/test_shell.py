@@ -52,6 +52,7 @@ RUNS_NPM = [
     "cat <<'EOF'\ntext\nEOF\nnpm i",
     "ls\r\nnpm i\r\n",
     "echo é😀 && npm i",
+    "echo {1\U0010ffff} && npm i",
     " && ".join(["true"] * 3000 + ["npm i"]),
 ]
 ONLY_MENTIONS_NPM = [

@@ -13,6 +13,7 @@ from ast_grep_py import SgNode, SgRoot
 from twiceshy.checks.matchers import as_regex, rule_config
 from twiceshy.model.check import Matcher
 from twiceshy.model.errors import TwiceshyError
+from twiceshy.shell.parse import bash_tree
 
 Span = tuple[int, int]
 
@@ -62,7 +63,8 @@ _CALL_CONTEXTS = {"go": "func _() {{ {} }}", "c": "void f() {{ {}; }}", "cpp": "
 class Source:
     def __init__(self, text: str, language: str) -> None:
         self.text, self.language = text, language
-        self.root = SgRoot(text.encode(errors="replace").decode(), language).root()
+        text = text.encode(errors="replace").decode()
+        self.root = bash_tree(text) if language == "bash" else SgRoot(text, language).root()
 
     def find(self, matcher: Matcher) -> list[Span]:
         regex = as_regex(matcher, self.language)

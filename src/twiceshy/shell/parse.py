@@ -32,6 +32,13 @@ def invocations(command: str) -> tuple[Invocation, ...]:
     return tuple(_Reader(Invocation(()), 0).read(command))
 
 
+def bash_tree(script: str) -> SgNode:
+    """The grammar's scanner can crash on a character beyond Latin-1 after `{`, so it is shown a stand-in there."""
+    if not script.isascii():
+        script = re.sub(r"(\{[0-9.]*)[^\0-\xff]", r"\1_", script)
+    return SgRoot(script, "bash").root()
+
+
 class _Reader:
     def __init__(self, outer: Invocation, depth: int) -> None:
         self.outer, self.depth = outer, depth
@@ -43,7 +50,7 @@ class _Reader:
     def read(self, script: str) -> list[Invocation]:
         source = script.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
         # A stack, since a chain of && nests as deep as it is long. A string on it is a folder to return to.
-        pending: list[SgNode | str] = [SgRoot(source, "bash").root()]
+        pending: list[SgNode | str] = [bash_tree(source)]
         while pending:
             node = pending.pop()
             if isinstance(node, str):
