@@ -45,7 +45,7 @@ class Memory:
         self.cwd = os.path.abspath(cwd or os.getcwd())
         self.folders = home if isinstance(home, Folders) else Folders.locate(home)
         self.warnings: list[str] = []  # what went wrong in the last call without stopping it
-        self._has_seen_every_file = False
+        self._has_seen_every_file = self._has_followed_renames = False
 
     def remember(
         self,
@@ -80,7 +80,8 @@ class Memory:
 
         def recall(workspace: Workspace) -> Lessons:
             lessons = search.recall(workspace, text, max(limit, 0))
-            note_last_shown(workspace, None, [lesson.id for lesson in lessons])
+            workspace.state.execute("PRAGMA busy_timeout = 1000")  # a read does not wait long to leave its note
+            workspace.if_free(lambda: note_last_shown(workspace, None, [lesson.id for lesson in lessons]))
             return lessons
 
         return self._run(recall, is_work=True)
@@ -253,8 +254,10 @@ class Memory:
         def refreshed(workspace: Workspace) -> Result:
             if every_repo or not self._has_seen_every_file:
                 workspace.refresh(every_file=True, every_repo=True)
-                tending.follow_renames(workspace)
                 self._has_seen_every_file = True
+            if every_repo or (is_work and not self._has_followed_renames):
+                tending.follow_renames(workspace)
+                self._has_followed_renames = True
             if is_work:
                 tending.note_work(workspace)
             return work(workspace)

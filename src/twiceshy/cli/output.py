@@ -14,7 +14,7 @@ from rich.table import Table
 
 from twiceshy.memory import Memory
 from twiceshy.model.lesson import Lesson
-from twiceshy.prose.words import one_line
+from twiceshy.prose.words import is_printable, one_line
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 LessonId = Annotated[str, typer.Argument(metavar="ID", help="The lesson's id, or the start of it.")]
@@ -29,7 +29,7 @@ def print_json(data: object) -> None:
 
 
 def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() or letter in "\n\t" else " " for letter in text)
+    return "".join(letter if is_printable(letter) or letter in "\n\t" else " " for letter in text)
 
 
 def complain(message: str) -> None:

@@ -63,6 +63,8 @@ def age_lessons(workspace: Workspace) -> None:
                 shelving.save(workspace, lesson.replace(state="archived"), lesson)
         except FileProblem as problem:
             workspace.warn(str(problem))
+    if archived := sum(states[each.id] == "archived" for each in changed):
+        workspace.warn(f"lessons archived as unused or stale: {archived}. `twiceshy list --all` shows them")
     workspace.refresh(every_repo=True)
     with workspace.locked():
         if journal.thin_outcomes(workspace.folders, workspace.lessons.unarchived_ids()):

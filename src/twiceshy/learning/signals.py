@@ -7,6 +7,7 @@ from twiceshy.prose.message import OWN_LABEL, own_words, sentences
 from twiceshy.prose.words import Phrases, plain_words
 
 DURABLE_SCORE = 3
+_OPENING_WORDS = 25
 
 STANDING = Phrases(
     "never, always, from now on, going forward, in future, in the future, next time, ever, anymore, any more, "
@@ -113,7 +114,8 @@ def classify(message: str) -> str:
     if not words and ("Error" in message or "error:" in message) and OWN_LABEL not in message and "</" not in message:
         return "failure"  # a pasted error
     said = words[1:] if words[:1] in (["ok"], ["okay"]) else words
-    if _FAILURE.found_in(words) and not _APPROVAL.start(said):
+    # A failure is reported at once. Further down, the same words describe a task.
+    if _FAILURE.found_in(words[:_OPENING_WORDS]) and not _APPROVAL.start(said):
         return "failure"
     if words and (not said or _APPROVAL.start(said)) and not _HESITATION.found_in(said[:6]):
         return "approval"

@@ -48,11 +48,20 @@ _WORK_IN_TRIGGER = {
     r"\bprs?\b|pull request": _PULL_REQUEST,
     r"\brun\w* (?:the )?tests": ("pytest", "npm test", "pnpm test", "yarn test", "go test", "cargo test", "make test"),
 }
-_FILES_IN_TRIGGER = {
+_FILES_IN_TRIGGER: dict[str, tuple[str, ...]] = {
     r"(?:writ|edit|add|chang)\w* (?:\w+ )?tests?\b": places.TEST_FILES,
     r"\bmigrations?\b": ("migrat{e,ions}/",),
     r"\bdocs\b|documentation": ("*.{md,mdx,rst}",),
     r"\bworkflows?\b": (".github/workflows/",),
+}
+_SUBJECTS: dict[str, tuple[str, ...]] = {
+    r"\bcommit(?:s|ting)?\b|\b(?:run|ensure|verify)\b.*\b(?:tests|lint\w*|builds?|checks?)\b": ("git commit",),
+    r"\bprs?\b|pull requests?": _PULL_REQUEST,
+    r"\bpush(?:ing)?\b": ("git push",),
+}
+_FILES_AS_SUBJECT = {
+    **_FILES_IN_TRIGGER,
+    r"^(?:\w+ )?tests?\b|\b(?:in|for) (?:\w+ )?tests\b|test names?": places.TEST_FILES,
 }
 _ERROR_NAME = re.compile(r"\b(?:[A-Z]\w+(?:Error|Exception)|E[A-Z]{5,}|(?:E|TS|CS)\d{4}|ERR_[A-Z_]+)\b")
 _SPEAKS_OF_ERROR = re.compile(r"(?i)\b(?:errors?|fail(?:s|ed|ing|ure)?|says?|crash\w*|see|throws?|raises?|get)\b")
@@ -72,6 +81,7 @@ def cues_of(lesson: Lesson) -> tuple[list[Cue], bool]:
     anchored = [Cue("path", f"/{anchor.partition('::')[0]}") for anchor in lesson.anchors if "::" not in anchor]
     specific = [*anchored, *_paths(directive), *_errors(directive)]
     derived = [*specific, *_commands(directive, _WORK), *_names(directive)]
+    derived = derived or _by_subject(directive)
     return list(dict.fromkeys(derived))[:_MOST_CUES], bool(specific)
 
 
@@ -84,20 +94,20 @@ def _in_trigger(trigger: Directive) -> list[Cue]:
         and re.search(r"(?i)error:|not found|denied|refused|no such|cannot |failed to", text)
     ):
         cues = [Cue("error", re.sub(r"(?i)^(?:when|on|if) (?:\w+ ){0,3}?(?:see|with|says?|get) ", "", text).lower())]
-    if not cues:
-        cues = [
-            Cue("path", glob)
-            for words, globs in _FILES_IN_TRIGGER.items()
-            if re.search(words, text.lower())
-            for glob in globs
-        ]
-    if not cues and (languages := places.languages_in(trigger)):
-        cues = [
-            Cue("path", f"*.{extension}")
-            for each in sorted(covered_by(languages))
-            for extension in EXTENSIONS[each].split()
-        ]
-    return [*cues, *_names(trigger)]
+    return [*(cues or _kinds_of_file(trigger, _FILES_IN_TRIGGER)), *_names(trigger)]
+
+
+def _by_subject(directive: Directive) -> list[Cue]:
+    """For a text that names nothing exact: the work or the files that it is about."""
+    return _commands(directive, _SUBJECTS) or _kinds_of_file(directive, _FILES_AS_SUBJECT)
+
+
+def _kinds_of_file(directive: Directive, kinds: dict[str, tuple[str, ...]]) -> list[Cue]:
+    text = directive.unmask(directive.masked).lower()
+    found = [glob for words, globs in kinds.items() if re.search(words, text) for glob in globs]
+    if not found and (languages := places.languages_in(directive)):
+        found = [f"*.{extension}" for each in sorted(covered_by(languages)) for extension in EXTENSIONS[each].split()]
+    return [Cue("path", glob) for glob in found]
 
 
 def _paths(directive: Directive) -> list[Cue]:

@@ -69,8 +69,13 @@ def _unspaced_terms(word: str) -> list[str]:
     return found
 
 
+def is_printable(letter: str) -> bool:
+    """The joiners belong to Persian words and to emoji."""
+    return letter.isprintable() or letter in "\u200c\u200d"
+
+
 def one_line(text: str, limit: int) -> str:
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 4 * limit]).split())
+    line = " ".join("".join(letter if is_printable(letter) else " " for letter in text[: 4 * limit]).split())
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from twiceshy.index.lessons import LessonIndex
 from twiceshy.model.lesson import Lesson
 from twiceshy.model.record import Record
@@ -54,5 +56,14 @@ def ranked(workspace: Workspace, query: str, at_least: int, *, strong_only: bool
     found = [
         Ranked(lesson, match, standings.factor(lesson)) for lesson, match in pairs if may_be_shown(workspace, lesson)
     ]
-    close = _CLOSE * max((each.match.score for each in found), default=0)
-    return sorted(found, key=lambda each: (each.match.score < close, -each.match.score * each.factor))
+    if not found:
+        return []
+    top = found[0]
+
+    def order(each: Ranked) -> tuple[bool, float]:
+        # Lessons that match the same words differ mostly in length, which should not outweigh what outcomes say.
+        is_peer = each.match.words == top.match.words and each.factor > top.factor
+        is_close = is_peer or each.match.score >= _CLOSE * top.match.score
+        return not is_close, -math.sqrt(each.match.score) * each.factor
+
+    return sorted(found, key=order)

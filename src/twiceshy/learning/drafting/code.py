@@ -93,6 +93,8 @@ def _banned_forms(directive: Directive, part: Part) -> list[Form]:
             return [Form("", {"import": module, "names": [name]}, example)]
     items = _listed(body, before_not=_is_followed_by_not(directive, part))
     whole = _constructs(directive.unmask(body, "`")) or _constructs(directive.unmask(part.body, "`"))
+    if whole and " without " in body:
+        return whole
     if CROSS_PACKAGE in whole or (whole and (len(items) == 1 or LOCAL_IMPORT in whole)):
         return whole if not re.match(SPAN, body) or not _is_narrowed(directive, part, body) else []
     if _is_narrowed(directive, part, items[-1]):
@@ -163,12 +165,9 @@ def _item_forms(directive: Directive, item: str, verb: str) -> list[Form]:
 
 def _constructs(plain: str) -> list[Form]:
     lowered = plain.lower().strip()
-    if " without " in lowered:
-        return []
+    known = [each for each in CONSTRUCTS if (" without" in each.banned_as) or " without " not in lowered]
     trimmed = re.split(r" (?:in|for|to|unless|when|as|at all|anywhere)\b", lowered)[0]
-    found = next(
-        (each for each in CONSTRUCTS if any(re.match(each.banned_as, text) for text in (lowered, trimmed))), None
-    )
+    found = next((each for each in known if any(re.match(each.banned_as, text) for text in (lowered, trimmed))), None)
     if found and lowered.startswith(("`list", "`dict")) and not re.match(r"`(?:typing\.)?[LD]", plain):
         return []
     if found and plain.startswith("`any`"):

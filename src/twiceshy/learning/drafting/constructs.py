@@ -47,6 +47,7 @@ ONLY_IMPLIED = r"(?!)"  # for a construct that no rule bans by name
 
 _JS, _TS, _PY = "javascript", "typescript", "python"
 _IMPORTS = r"(?:import(?:s| statements?)?|paths)"
+_SECRET = r"(?i)\b\w*(?:api_?key|secret|password|token)\w*\s*:?=\s*['\"][\w+/=-]{8,}\d[\w+/=-]{4,}['\"]"
 _TRY = "try:\n    run()\n{}\n"
 _LEAVING = r"(?:\b(?:from|import|require)\s*\(?\s*)['\"]\.\./[^'\"]*['\"]"
 
@@ -473,6 +474,44 @@ CONSTRUCTS = (
             ),
         ),
         r"\bpin(?:ned)? .*\bactions\b.*\b(?:sha|hash)|\bactions\b.*\bpinned\b.*\b(?:sha|hash)",
+    ),
+    Construct(
+        r"`#? ?type: ?ignore` without",
+        (_comment(_PY, r"(?m)type: ?ignore(?:[^\[]|$)", "a = 1  # type: ignore"),),
+    ),
+    Construct(
+        r"`(?:datetime\.)+now\(\)` without|naive datetimes?",
+        (_source(_PY, r"\bdatetime\.(?:now\(\s*\)|utcnow\()", "datetime.now()"),),
+        r"time ?zone-aware datetimes?",
+    ),
+    Construct(
+        r"`?todos?`?(?: comments?)? without (?:an? )?(?:\w+ )?(?:issue|ticket|link|reference)",
+        (
+            _comment("", r"\bTODO\b", "// TODO: more")._replace(
+                unless={"comment": r"TODO.*(?:#\d|https?://|[A-Z]+-\d)"}
+            ),
+        ),
+    ),
+    Construct(
+        r"(?:hard-?cod\w+|embed|inline) (?:any )?(?:secrets?|api keys?|credentials|passwords?|tokens?)",
+        (_source("", _SECRET, 'tokenValue = "a1b2c3d4e5f6a7b8c9d0"'),),
+    ),
+    Construct(
+        ONLY_IMPLIED,
+        (
+            _source(_PY, r"\bdef\s+_*[a-z]+[A-Z]\w*\s*\(", "def loadAll(): ...")._replace(
+                unless={"source": r"\bdef\s+(?:setUp|tearDown|async(?:SetUp|TearDown))"}
+            ),
+            _source("ruby", r"\bdef\s+(?:self\.)?[a-z]+[A-Z]", "def loadAll; end"),
+            _source("rust", r"\bfn\s+[a-z]+[A-Z]", "fn loadAll() {}"),
+        ),
+        r"snake_case`? (?:for|in) (?:\w+[,/ ] ?(?:and )?)?(?:functions?|methods?)\b|(?:functions?"
+        r"|methods?)(?: names)?\W{1,4}snake_case",
+    ),
+    Construct(
+        ONLY_IMPLIED,
+        (_source(_TS, r"(?m)^(?:export\s+)?(?:type|interface|enum|class)\s+[a-z]\w*\s*[={<]", "type user = {};"),),
+        r"pascal ?case`? for (?:\w+[,/ ] ?(?:and )?)?`?(?:types?|interfaces?|class(?:es)?|enums?)\b(?!`? values)",
     ),
     Construct(r"`!important`", (_source("css", r"!important", "a { color: red !important; }"),)),
 )
