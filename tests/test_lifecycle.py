@@ -129,10 +129,14 @@ def test_a_symbol_may_move_but_not_go(world, repo, memory):
 
 def test_review_takes_single_keys(world, repo, memory):
     old = memory.remember("Use pnpm, not npm.")
-    candidate = "---\nstate: candidate\n---\n{}\n"
+    candidate = "---\nstate: candidate\nsource:\n  at: {}-01-01\n---\n{}\n"
     texts = {"a": "Use npm, not pnpm.", "b": "Write dates in UTC.", "c": "Prefer short names.", "d": "Wrap at 80."}
     write(
-        world.data, {f"lessons/personal/{name}{name}{name}.md": candidate.format(text) for name, text in texts.items()}
+        world.data,
+        {
+            f"lessons/personal/{name}{name}{name}.md": candidate.format(1900 + ord(name), text)
+            for name, text in texts.items()
+        },
     )
     assert [each["reason"] for each in world.json("review", cwd=repo)] == ["conflict"] + ["candidate"] * 3
     ours, theirs = pty.openpty()
