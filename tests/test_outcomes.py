@@ -100,6 +100,7 @@ def test_a_kind_that_failed_in_one_repo_ranks_lower_in_the_next_and_no_text_cros
         ("it still doesn't work", "failed"),
         ("TypeError: total is not a function", "failed"),
         ("no, put it in the other module", "corrected"),
+        ("no, handling invoices by batching is wrong", "failed"),
         ("next, add paging", None),
         ("<task-notification>yes</task-notification>", None),
     ],
@@ -209,7 +210,9 @@ def test_a_complaint_finds_the_rule_and_raises_its_level(claude, memory):
     assert memory.get(prose.id).repeats == 2
 
 
-@pytest.mark.parametrize("message", ["why are you using pnpm?", "why did you rename the module?"])
+@pytest.mark.parametrize(
+    "message", ["why are you using pnpm?", "why did you rename the module?", "why did you upgrade that library?"]
+)
 def test_a_complaint_about_something_else_raises_nothing(claude, memory, message):
     claude.hears("use pnpm, not npm")
     claude.hears(message)

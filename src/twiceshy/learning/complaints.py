@@ -25,7 +25,11 @@ def lesson_meant(workspace: Workspace, complaint: str) -> Lesson | None:
     subject = " ".join(word for word in complaint.split() if not set(terms(word)) <= _OF_COMPLAINING)
     found = sorted(search.ranked(workspace, subject, 3, strong_only=True), key=lambda each: -each.match.score)
     is_clear = found and (len(found) == 1 or found[1].match.score < 0.8 * found[0].match.score)
-    return found[0].lesson if is_clear else None
+    if not is_clear:
+        return None
+    # A shared topic is enough to recall a lesson, but not to make it stricter.
+    said, taught = set(terms(subject)), set(terms(found[0].lesson.text))
+    return found[0].lesson if 2 * len(said & taught) >= min(len(said), len(taught)) > 0 else None
 
 
 def tighten(workspace: Workspace, lesson: Lesson) -> Admission:

@@ -11,7 +11,7 @@ from twiceshy.model.events import Event, Reply
 from twiceshy.model.lesson import Lesson
 from twiceshy.prose import tools
 from twiceshy.prose.message import OWN_LABEL, own_words
-from twiceshy.prose.words import Phrases, plain_words
+from twiceshy.prose.words import Phrases, plain_words, terms
 from twiceshy.recall import search, wording
 from twiceshy.store.redaction import redact
 from twiceshy.workspace import Workspace
@@ -83,7 +83,13 @@ def hear(workspace: Workspace, conversation: Conversation, event: Event, message
 def _restated(said: str, lessons: list[Lesson]) -> list[str]:
     from twiceshy.prose.stance_reading import stance_of
 
-    return [lesson.id for lesson in lessons if not stance_of(said).opposes(stance_of(lesson.text))]
+    if signals.classify(said) == "failure" or "wrong" in plain_words(said):
+        return []
+    heard = set(terms(said))
+    covered = [
+        each for each in lessons if len(heard.intersection(terms(each.text))) >= 0.7 * len(set(terms(each.text)))
+    ]
+    return [lesson.id for lesson in covered if not stance_of(said).opposes(stance_of(lesson.text))]
 
 
 def _may_state_rule(said: str, words: list[str], recent: list[str]) -> bool:
