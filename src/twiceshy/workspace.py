@@ -218,6 +218,13 @@ class Workspace:
             self.index.execute("PRAGMA busy_timeout = 0")
             self.warn("the index is locked by another process, so recent changes to lessons may be missed")
 
+    def if_writable(self, record: Callable[[], object]) -> None:
+        """A verdict or a reminder stands, even on a full disk."""
+        try:
+            record()
+        except OSError as error:
+            self.warn(f"outcomes cannot be written: {error}")
+
     def _connect(self, name: str, schema: str) -> sqlite3.Connection:
         if name not in self._databases:
             self._databases[name] = database.connect(os.path.join(self.folders.cache, name), schema, self.patience)

@@ -32,10 +32,8 @@ def fires_on(check: Check, example: object) -> bool:
     """As it would in use: the index must pick the check for the action, too."""
     *earlier, last = actions_of(check, example)
     scene = Scene(last, Checkout(EXAMPLE_ROOT), EXAMPLE_ROOT, lambda: earlier, imagined=True)
-    keys, text = scene.keys
     kind = kind_of(check)
-    picked = any(key in keys and needle in text for key, needle in kind.keys(check))
-    return picked and any(True for _ in kind.findings(check, scene))
+    return scene.picks(kind.keys(check)) and any(True for _ in kind.findings(check, scene))
 
 
 def actions_of(check: Check, example: object) -> list[Action]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from twiceshy.checks import edits
@@ -109,8 +109,13 @@ class Scene:
         paths = " ".join(change.path for change in self.changes).lower().encode(errors="replace").decode()
         content = "\n".join(change.after or "" for change in self.changes).lower()
         keys = {PATH_KEY, *([FILE_CHECK_KEY] if any(change.unread for change in self.changes) else ())}
-        keys |= {*(PATH_KEY + word for word in re.findall(r"\w+", paths))}
+        keys |= {PATH_KEY + word for word in re.findall(r"\w+", paths)}
         return keys | {CONTENT_KEY + word for word in set(re.findall(r"\w+", content))}, f"{paths}\n{content}"
+
+    def picks(self, check_keys: Iterable[tuple[str, str]]) -> bool:
+        """Whether the index would pick a check that has these keys and needles."""
+        keys, text = self.keys
+        return any(key in keys and needle in text for key, needle in check_keys)
 
     def cue_keys(self, error: str = "") -> tuple[set[str], str]:
         """As `keys`. Reading a file meets a path's cue too, and so does naming it in a command."""

@@ -49,10 +49,7 @@ def report(
 def credit(workspace: Workspace, ids: Sequence[str], signal: str, turn: str) -> None:
     """Of one turn's signals, only the weightiest counts for a lesson."""
     lessons = [lesson for name in ids if (lesson := workspace.lessons.find(name))]
-    try:
-        _record(workspace, lessons, *SIGNALS[signal], signal, turn)
-    except OSError as error:
-        workspace.warn(f"outcomes cannot be written: {error}")
+    workspace.if_writable(lambda: _record(workspace, lessons, *SIGNALS[signal], signal, turn))
 
 
 def _record(workspace: Workspace, lessons: list[Lesson], value: float, weight: float, signal: str, turn: str) -> None:

@@ -74,9 +74,8 @@ class _Counter:
                 self.complete = False
                 break
             scene = Scene(action, self.checkout, self.checkout.root, lambda: earlier or ())
-            keys, text = scene.keys
             try:
-                if any(key in keys and needle in text for key, needle in self.keys):
+                if scene.picks(self.keys):
                     total += sum(1 for _ in kind_of(self.check).findings(self.check, scene))
             except Uncheckable:
                 self.complete = False

@@ -23,9 +23,13 @@ class Turn:
         self.began = float(shared.get("turn:began") or 0)
         self.ended = shared.has("turn:ended")
 
-    def credit(self, workspace: Workspace, signal: str) -> None:
+    @property
+    def heeded(self) -> list[str]:
         """A lesson that the agent went against has no part in how the work turned out."""
-        outcomes.credit(workspace, [each for each in self.bearing if each not in self.overridden], signal, self.id)
+        return [each for each in self.bearing if each not in self.overridden]
+
+    def credit(self, workspace: Workspace, signal: str) -> None:
+        outcomes.credit(workspace, self.heeded, signal, self.id)
 
 
 def on_message(workspace: Workspace, turn: Turn, event: Event, repeated: Collection[str]) -> None:
@@ -69,6 +73,4 @@ def on_turn_end(workspace: Workspace, conversation: Conversation) -> None:
     if workspace.checkout.git_dir:
         from twiceshy.loop import fates
 
-        fates.watch_edits(
-            workspace, conversation, turn.id, [each for each in turn.bearing if each not in turn.overridden]
-        )
+        fates.watch_edits(workspace, conversation, turn.id, turn.heeded)

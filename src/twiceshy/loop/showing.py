@@ -34,10 +34,7 @@ def note_bearing(workspace: Workspace, conversation: Conversation, ids: Sequence
     shared = conversation.shared
     if new := [each for each in ids if shared.first_time(f"turn:bears:{each}")]:
         note_last_shown(workspace, conversation, list(shared.under("turn:bears:")))
-        try:
-            workspace.record_all([{"kind": "shown", "lessons": new}])
-        except OSError as error:
-            workspace.warn(f"outcomes cannot be written: {error}")
+        workspace.if_writable(lambda: workspace.record_all([{"kind": "shown", "lessons": new}]))
 
 
 def note_last_shown(workspace: Workspace, conversation: Conversation | None, ids: Sequence[str]) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from twiceshy.checks.scene import Scene
 from twiceshy.index.conversations import Conversation
 from twiceshy.loop.showing import note_last_shown, show
@@ -79,10 +81,7 @@ def judge_turn(workspace: Workspace, conversation: Conversation, event: Event, f
 
 def record(workspace: Workspace, event: Event, verdict: str, found: list[Violation]) -> None:
     for violation in {each.lesson.id: each for each in found}.values():
-        try:
-            workspace.record(verdict, violation.lesson)
-        except OSError as error:  # the verdict stands, even on a full disk
-            workspace.warn(f"outcomes cannot be written: {error}")
+        workspace.if_writable(partial(workspace.record, verdict, violation.lesson))
         # A line of a file stays out of the history, as all files' contents do.
         details = {"path": violation.path} if violation.path else {"evidence": violation.evidence}
         origin = {"client": event.client, "conversation": event.conversation}

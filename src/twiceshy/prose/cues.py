@@ -78,7 +78,7 @@ def cues_of(lesson: Lesson) -> tuple[list[Cue], bool]:
     opening = _SITUATION.match(directive.masked)
     if opening and (situation := _in_trigger(directive_of(directive.unmask(opening[0], "`")))):
         return [*situation, *_names(directive)][:_MOST_CUES], True
-    anchored = [Cue("path", f"/{anchor.partition('::')[0]}") for anchor in lesson.anchors if "::" not in anchor]
+    anchored = [Cue("path", f"/{anchor}") for anchor in lesson.anchors if "::" not in anchor]
     specific = [*anchored, *_paths(directive), *_errors(directive)]
     derived = [*specific, *_commands(directive, _WORK), *_names(directive)]
     derived = derived or _by_subject(directive)

@@ -51,7 +51,6 @@ class Part(NamedTuple):
     marker: str  # the words that opened it, in lower case
     body: str  # with code masked
     sentence: int
-    bracketed: bool = False
 
 
 class Directive:
@@ -104,12 +103,12 @@ def _parts(sentence: str, number: int) -> list[Part]:
         if not _applies(kind, role, marker, body, outside):
             continue
         if body or marker:
-            parts.append(Part(role, marker, body, number, bool(outside)))
+            parts.append(Part(role, marker, body, number))
         if kind == "open":
             outside.append(role)
         role, marker = _next_role(kind, role, outside), found[0].strip().lower()
         start = found.end()
-    parts.append(Part(role, marker, sentence[start:].strip(" ,:"), number, bool(outside)))
+    parts.append(Part(role, marker, sentence[start:].strip(" ,:"), number))
     return [part for part in parts if part.body or part.role == "escape"]
 
 

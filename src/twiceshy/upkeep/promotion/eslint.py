@@ -80,7 +80,7 @@ def rule_for(lesson: Lesson, root: str) -> linter.Rule | None:
 
 def _selector(matcher: Matcher) -> str:
     form, value = shorthand_of(matcher) or ("", "")
-    plain = {key: each for key, each in matcher.items() if key != "languages"} if isinstance(matcher, dict) else {}
+    plain = linter.without_languages(matcher)
     if known := next((selector for construct, selector in _CONSTRUCTS if construct.matcher == plain), ""):
         return known
     if form == "import" and re.fullmatch(r"[\w@/.:-]+", value):

@@ -138,3 +138,8 @@ def run_for_json(command: list[str], cwd: str, stdin: str = "") -> Any:
 def _as_shorthand(matcher: Matcher) -> Matcher:
     found = re.fullmatch(r"([A-Za-z_][\w.]*)(\((?:\$\$\$\w*)?\))?", matcher) if isinstance(matcher, str) else None
     return {"call" if found[2] else "name": found[1]} if found else matcher
+
+
+def without_languages(matcher: Matcher) -> dict[str, Any]:
+    """The form in which the known constructs are listed. A bare pattern gives an empty table."""
+    return {key: each for key, each in matcher.items() if key != "languages"} if isinstance(matcher, dict) else {}

@@ -93,7 +93,7 @@ def _configure(config: ConfigFile, lesson: Lesson, codes: list[str], banned: lis
 def _translated(matcher: Matcher) -> tuple[str, str] | None:
     """Ruff's code, and the name to ban if it is that rule."""
     form, value = shorthand_of(matcher) or ("", "")
-    plain = {key: each for key, each in matcher.items() if key != "languages"} if isinstance(matcher, dict) else {}
+    plain = linter.without_languages(matcher)
     if code := next((code for construct, code in _CONSTRUCTS if construct.matcher == plain), ""):
         return code, ""
     if form in ("call", "name") and value in _CALLS:
